@@ -1,0 +1,1 @@
+"""The graph language: its grammar, the graphs it writes, and their facts."""

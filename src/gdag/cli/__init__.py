@@ -1,0 +1,112 @@
+"""The `gdag` command.
+
+Each module of `gdag.cli.commands` is one command. Its docstring is the help: a summary
+line, then examples. `configure(parser)` declares its arguments, and `run(args)` returns
+a `Result`, or text to print as it is.
+"""
+
+import argparse
+import io
+import json
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+
+from gdag.errors import GdagError, InputError, suggestion
+from gdag.plugins import module_named, module_names
+
+COMMANDS = "gdag.cli.commands"
+
+_CLOSED_PIPE = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    if argv is None:
+        argv = sys.argv[1:]
+        _own_the_process()
+    try:
+        text, status = _answer(list(argv))
+    except GdagError as error:
+        print(f"gdag: {error}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("gdag: out of memory; try a smaller input", file=sys.stderr)
+        return 2
+    return _show(text) or status
+
+
+def _own_the_process() -> None:
+    # Python cannot raise KeyboardInterrupt inside the grounder, so let Ctrl-C end the
+    # process. Files are replaced in one step, and child processes follow their parent.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _answer(argv: list[str]) -> tuple[str, int]:
+    if argv[:1] == ["help"]:
+        argv = [*argv[1:2], "--help"]
+    if not argv or argv[0] in ("-h", "--help"):
+        return _overview(), 0
+    if argv[0] == "--version":
+        from importlib.metadata import version
+
+        return f"gdag {version('gdag')}", 0
+    command = _command(argv[0])
+    summary, _, examples = (command.__doc__ or "").partition("\n")
+    parser = argparse.ArgumentParser(
+        prog=f"gdag {argv[0]}",
+        description=summary,
+        epilog=examples,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.configure(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    args = parser.parse_intermixed_args(argv[1:])
+    result = command.run(args)
+    if isinstance(result, str):
+        return json.dumps({"text": result}, ensure_ascii=False) if args.json else result, 0
+    text = json.dumps(result.to_json(), ensure_ascii=False) if args.json else str(result)
+    return text, result.exit_status
+
+
+def _show(text: str) -> int:
+    try:
+        print(text.removesuffix("\n"), flush=True)
+    except OSError as error:
+        # Python flushes again on exit, which would print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            print("gdag: the pipe closed before all the output was written", file=sys.stderr)
+            return _CLOSED_PIPE
+        print(f"gdag: cannot write the output: {error.strerror}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def _command(name: str) -> ModuleType:
+    command = module_named(COMMANDS, name)
+    if command is None:
+        hint = suggestion(name, module_names(COMMANDS)) or "; `gdag --help` lists the commands"
+        raise InputError(f"there is no command {name}{hint}")
+    return command
+
+
+def _overview() -> str:
+    rows = [
+        f"  {name:<16}{(_command(name).__doc__ or '').splitlines()[0]}"
+        for name in module_names(COMMANDS)
+    ]
+    return "\n".join(
+        [
+            "usage: gdag COMMAND ...\n",
+            "Decide whether a causal structure with hidden variables is interesting.\n",
+            *rows,
+            "\nStart with `gdag classify bell`. `gdag COMMAND --help` gives options and examples.",
+        ]
+    )

@@ -1,0 +1,1 @@
+"""One module for each command. They import the reasoner only when they run."""

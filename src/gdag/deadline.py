@@ -1,0 +1,38 @@
+"""Time budgets. Running out is an exception, so that it can never be read as "no"."""
+
+import math
+import time
+
+from gdag.errors import InputError
+
+DEFAULT_TIMEOUT = 30.0
+
+
+class OutOfTime(Exception):
+    """The budget ended. A public function catches this and answers "unknown"."""
+
+
+class Deadline:
+    """The moment by which a search must stop."""
+
+    def __init__(self, seconds: float = math.inf) -> None:
+        if not isinstance(seconds, int | float) or not seconds >= 0:
+            raise InputError(f"the timeout must be a number of seconds, 0 or more, not {seconds}")
+        self._end = time.monotonic() + seconds
+
+    @property
+    def remaining(self) -> float:
+        """The seconds that are left."""
+        return max(0.0, self._end - time.monotonic())
+
+    def check(self) -> None:
+        """Raise `OutOfTime` if the moment has passed."""
+        if time.monotonic() >= self._end:
+            raise OutOfTime
+
+    def within(self, seconds: float) -> "Deadline":
+        """Return a deadline for one step: `seconds` from now, or this one if it is sooner."""
+        return Deadline(min(seconds, self.remaining))
+
+
+NEVER = Deadline()

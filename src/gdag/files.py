@@ -1,0 +1,68 @@
+"""Read users' files, and write files whole or not at all."""
+
+import os
+import stat
+import sys
+from pathlib import Path
+
+from gdag.errors import InputError, LimitError, Place
+
+StrPath = str | os.PathLike[str]
+
+MAX_TEXT_BYTES = 50 * 2**20
+
+
+def display_name(path: StrPath) -> str:
+    """Return what messages call this path."""
+    return "<stdin>" if path == "-" else os.fspath(path)
+
+
+def read_text(path: StrPath, limit: int = MAX_TEXT_BYTES) -> str:
+    """Return a UTF-8 file, or standard input for "-", with its line endings made "\\n"."""
+    place = Place(display_name(path))
+    try:
+        source = sys.stdin.fileno() if path == "-" else path
+        with open(source, encoding="utf-8-sig", closefd=path != "-") as stream:
+            text = stream.read(limit + 1)
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text; save it as UTF-8", place) from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read it: {_cause(error)}", place) from None
+    if len(text) > limit:
+        raise LimitError(f"the file is larger than the limit of {limit >> 20} MB", place)
+    if "\0" in text:
+        raise InputError("this is not UTF-8 text (it holds NUL bytes); save it as UTF-8", place)
+    return text
+
+
+def write_file(path: StrPath, content: str | bytes) -> None:
+    """Replace a file in one step, so that a failed write leaves the old one as it was."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            Path(path).write_bytes(data)  # A pipe or a device cannot be replaced.
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot write it: {_cause(error)}", Place(os.fspath(path))) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    exists = target.exists()
+    if exists:
+        target.open("ab").close()  # Renaming would get round a read-only file.
+    draft = target.with_name(f".gdag-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if exists:
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _cause(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()
