@@ -1,0 +1,1 @@
+"""Time gdag beside its peers. Run `python -m benchmarks --help`."""

@@ -1,0 +1,1 @@
+"""Everything that answers a question about a graph, grouped by subject."""

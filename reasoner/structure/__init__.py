@@ -1,0 +1,1 @@
+"""Separation, independences, the projection and the skeleton."""

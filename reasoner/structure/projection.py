@@ -1,0 +1,123 @@
+"""The canonical projection and its skeleton (Pienaar 2017, Definitions 5 and 6).
+
+The projection keeps the observed nodes. It has an edge for each directed path with only
+latent nodes inside, and a facet for each maximal set with a hidden common cause.
+
+>>> from gdag import parse
+>>> project(parse("latent L, M; A -> L -> B; L -> M -> C")).facets
+(('B', 'C'),)
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gdag.asp.rules import program
+from gdag.asp.solver import derive
+from gdag.dsl.dag import GDAG
+from gdag.dsl.diagram import MAX_EDGES, Diagram
+from gdag.dsl.facts import numbered_facts
+from gdag.errors import LimitError
+from gdag.reasoner.display.blocks import Block, Lines, Picture
+from gdag.reasoner.graph import Graph
+from gdag.reasoner.result import Json, Result
+
+Pair = tuple[str, str]
+
+
+class MDAG(NamedTuple):
+    """A projection on the numbers of the observed nodes."""
+
+    arrows: tuple[tuple[int, int], ...]
+    facets: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Projection(Result):
+    """An mDAG in the user's names."""
+
+    observed: tuple[str, ...]
+    edges: tuple[Pair, ...]
+    facets: tuple[tuple[str, ...], ...]
+
+    @property
+    def graph(self) -> Graph:
+        """The projection as a graph, with a latent node for each facet."""
+        index = {name: v for v, name in enumerate(self.observed)}
+        arrows = [(index[a], index[b]) for a, b in self.edges]
+        facets = [[index[name] for name in facet] for facet in self.facets]
+        return Graph.from_dag(GDAG.canonical(self.observed, arrows, facets))
+
+    def to_json(self) -> Json:
+        return {
+            "observed": list(self.observed),
+            "edges": [list(edge) for edge in self.edges],
+            "facets": [list(facet) for facet in self.facets],
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        graph = self.graph
+        title = f"# canonical projection; edges: {len(self.edges)}, facets: {len(self.facets)}"
+        yield Lines([title, *graph.to_dsl().splitlines()])
+        yield Picture(graph)
+
+
+@dataclass(frozen=True)
+class Undirected(Result):
+    """An undirected graph that was derived from another, such as a skeleton."""
+
+    title: str
+    nodes: tuple[str, ...]
+    edges: tuple[Pair, ...]
+
+    @property
+    def graph(self) -> Graph:
+        """The same as a graph."""
+        return Graph(self.nodes, [(a, "--", b) for a, b in self.edges])
+
+    def to_json(self) -> Json:
+        return {"nodes": list(self.nodes), "edges": [list(edge) for edge in self.edges]}
+
+    def blocks(self) -> Iterator[Block]:
+        graph = self.graph
+        title = f"# {self.title}; nodes: {len(self.nodes)}, edges: {len(self.edges)}"
+        yield Lines([title, *graph.to_dsl().splitlines()])
+        yield Picture(graph)
+
+
+def mdag(dag: GDAG) -> MDAG:
+    """Return the projection of a numbered graph, sorted."""
+    dag.refuse_selection("the canonical projection")
+    atoms = derive(program("queries/projection"), numbered_facts(dag))
+    members: dict[int, list[int]] = {}
+    for v, facet in sorted(atoms["member"]):
+        members.setdefault(facet, []).append(v)
+    arrows = tuple(sorted((u, v) for u, v in atoms["arrow"]))
+    return MDAG(arrows, tuple(sorted(map(tuple, members.values()))))
+
+
+def project(graph: Diagram) -> Projection:
+    """Return the canonical projection."""
+    dag = graph.dag
+    arrows, facets = mdag(dag)
+    edges = tuple((dag.names[u], dag.names[v]) for u, v in arrows)
+    return Projection(graph.observed, edges, tuple(map(dag.named, facets)))
+
+
+def skeleton(graph: Diagram) -> Undirected:
+    """Return the observed pairs that an edge or a facet of the projection joins.
+
+    >>> from gdag import parse
+    >>> skeleton(parse("latent U; U -> A; U -> B; B -> C")).edges
+    (('A', 'B'), ('B', 'C'))
+    """
+    dag = graph.dag
+    widest = max(map(len, mdag(dag).facets), default=0)
+    if widest * (widest - 1) // 2 > MAX_EDGES:
+        raise LimitError(
+            f"a facet of {widest:,} nodes puts the skeleton past the limit of {MAX_EDGES:,} "
+            "edges; `project` gives the facets themselves"
+        )
+    pairs = sorted(derive(program("queries/skeleton"), numbered_facts(dag))["joined"])
+    edges = tuple((dag.names[u], dag.names[v]) for u, v in pairs)
+    return Undirected("skeleton", graph.observed, edges)

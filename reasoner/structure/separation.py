@@ -1,0 +1,163 @@
+"""d-separation and e-separation.
+
+X and Y are d-separated by Z when every path between them is blocked: by a non-collider in
+Z, or by a collider with no descendant in Z. e-separation deletes some nodes first.
+
+>>> from gdag import parse
+>>> separated(parse("A <-> B <-> C; B -> D"), "A _||_ C | D").path
+('A', 'B', 'C')
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from gdag.asp.rules import program
+from gdag.asp.solver import Atoms, derive
+from gdag.deadline import NEVER, Deadline
+from gdag.dsl.dag import GDAG
+from gdag.dsl.diagram import Diagram, Edge
+from gdag.dsl.facts import numbered_facts
+from gdag.dsl.names import listed, spell
+from gdag.dsl.parser import parse_independence
+from gdag.dsl.spec import Independence
+from gdag.reasoner.display.blocks import Block, Heading, Highlight, Lines, Picture
+from gdag.reasoner.result import Json, Result
+from gdag.reasoner.structure.queries import Nodes, NumberedQuery, Query, as_names, numbered
+
+# Queries times nodes in one grounding, which bounds its time and memory.
+_BATCH = 1_000_000
+
+
+@dataclass(frozen=True)
+class Separation(Result):
+    """Whether a statement holds. If not, `path` is an open path and `marks` its edges."""
+
+    graph: Diagram
+    statement: Independence
+    separated: bool
+    path: tuple[str, ...] | None = None
+    marks: tuple[str, ...] = ()
+
+    @property
+    def path_text(self) -> str:
+        """The open path with its arrows, as in "A -> B <- C"."""
+        steps = zip(self.path or (), [*self.marks, ""], strict=False)
+        return " ".join(f"{spell(name)} {mark}" for name, mark in steps).strip()
+
+    @property
+    def highlight(self) -> Highlight:
+        """The statement's nodes and the open path, for a picture."""
+        steps = zip(pairwise(self.path or ()), self.marks, strict=True)
+        edges = [Edge(b, "->", a) if mark == "<-" else Edge(a, mark, b) for (a, b), mark in steps]
+        x, y, given, deleted = self.statement
+        return Highlight((*x, *y), given, deleted, edges)
+
+    def to_json(self) -> Json:
+        sets = {role: list(names) for role, names in self.statement._asdict().items()}
+        path = {"path": list(self.path), "marks": list(self.marks)} if self.path else {"path": None}
+        return {"separated": self.separated, **sets, **path}
+
+    def blocks(self) -> Iterator[Block]:
+        if self.separated:
+            yield Heading(f"separated: {self.statement}")
+        else:
+            yield Heading(f"connected: {self.statement} does not hold")
+            yield Lines([f"Open path: {self.path_text}"])
+        if self.graph.selected:
+            yield f"The selection on {listed(sorted(self.graph.selected))} is conditioned on."
+        yield Picture(self.graph, self.highlight)
+
+    def __bool__(self) -> bool:
+        return self.separated
+
+
+def separated(
+    graph: Diagram, x: Nodes, y: Nodes | None = None, given: Nodes = (), deleted: Nodes = ()
+) -> Separation:
+    """Answer one query, with an open path if there is one.
+
+    Give the sets, or in place of `x` a whole statement such as "X, W _||_ Y | Z".
+    """
+    if y is None and isinstance(x, str):
+        x, y, more_given, more_deleted = parse_independence(x)
+        given = [*more_given, *as_names(given)]
+        deleted = [*more_deleted, *as_names(deleted)]
+    dag = graph.dag
+    query = numbered(dag, (x, y or (), given, deleted))
+    statement = Independence(*map(dag.named, query))
+    walks = derive(program("queries/open_walk"), numbered_facts(dag), query.facts(0))
+    if not walks["reaches"]:
+        return Separation(graph, statement, True)
+    path = _open_path(dag, query, walks)
+    edges = set(dag.edges)
+    # The latent node of a <-> edge is shown as that edge.
+    marks = [
+        "<->" if v >= dag.n_written else "->" if (u, v) in edges else "<-"
+        for u, v in pairwise(path)
+        if u < dag.n_written
+    ]
+    names = tuple(dag.names[v] for v in path if v < dag.n_written)
+    return Separation(graph, statement, False, names, tuple(marks))
+
+
+def separated_many(graph: Diagram, queries: Iterable[Query]) -> list[bool]:
+    """Return whether each `(x, y, given)` or `(x, y, given, deleted)` query separates."""
+    dag = graph.dag
+    return answer_queries(dag, (numbered(dag, query) for query in queries))
+
+
+def answer_queries(
+    dag: GDAG, queries: Iterable[NumberedQuery], deadline: Deadline = NEVER
+) -> list[bool]:
+    """Return whether each numbered query separates."""
+    rules = program("queries/separated") + numbered_facts(dag)
+    size = max(20, min(5_000, _BATCH // (len(dag.names) + len(dag.edges) + 1)))
+    answers: list[bool] = []
+    pending = iter(queries)
+    while batch := list(islice(pending, size)):
+        facts = "".join([query.facts(number) for number, query in enumerate(batch)])
+        connected = {number for (number,) in derive(rules, facts, deadline=deadline)["open"]}
+        answers += [number not in connected for number in range(len(batch))]
+    return answers
+
+
+def _open_path(dag: GDAG, query: NumberedQuery, walks: Atoms) -> list[int]:
+    """Trace a shortest walk back through the states that the rules reached, without loops."""
+    held = {*query.given, *dag.selected}
+    rises, enters = ({v for (v,) in walks[state]} for state in ("rises", "enters"))
+    children: dict[int, list[int]] = {}
+    for u, v in dag.edges:
+        children.setdefault(u, []).append(v)
+
+    def leaving(v: int) -> list[tuple[int, bool]]:
+        return [] if v in held else [(v, True)] * (v in rises) + [(v, False)] * (v in enters)
+
+    states = [state for (y,) in sorted(walks["reaches"]) for state in leaving(y)]
+    after: dict[tuple[int, bool], tuple[int, bool] | None] = dict.fromkeys(states)
+    for state in states:
+        v, rising = state
+        if v in query.x:
+            break
+        if not rising:
+            before = [earlier for u in dag.parents[v] for earlier in leaving(u)]
+        elif v in held:
+            before = [(v, False)]
+        else:
+            before = [(w, True) for w in children.get(v, ()) if w in rises]
+        for earlier in before:
+            if earlier not in after:
+                after[earlier] = state
+                states.append(earlier)
+    walk: list[int] = []
+    step: tuple[int, bool] | None = state
+    while step:
+        walk.append(step[0])
+        step = after[step]
+    # Jumping to each node's last visit turns an open walk into an open path.
+    last = {v: i for i, v in enumerate(walk)}
+    path, i = [], 0
+    while i < len(walk):
+        path.append(walk[i])
+        i = last[walk[i]] + 1
+    return path

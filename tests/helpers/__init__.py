@@ -1,0 +1,1 @@
+"""What the tests share: graph generators, oracles, and ways to run the command line."""
