@@ -1,0 +1,92 @@
+"""Lay out answers as HTML: a fragment for a notebook, or a page that needs no other file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from pathlib import Path
+
+from gdag.dsl.writer import statements
+from gdag.reasoner.display.blocks import Block, Heading, Lines, Picture, Table
+from gdag.reasoner.result import Result
+
+NOTEBOOK_ROWS = 200
+"""A notebook shows this many lines of a listing or a table. A report shows them all."""
+
+_SPEC_LINES = 40
+
+
+def to_html(blocks: Iterable[Block]) -> str:
+    """Return a fragment that takes its style from the page round it.
+
+    >>> to_html([Heading("A < B")])
+    '<div class="gdag"><h3>A &lt; B</h3></div>'
+    """
+    return f'<div class="gdag">{"".join(_html(block, NOTEBOOK_ROWS) for block in blocks)}</div>'
+
+
+def report(results: Iterable[Result], title: str = "gdag report") -> str:
+    """Return one page that shows the results, with no script and no link to another file."""
+    answers = [list(result.blocks()) for result in results]
+    style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
+    return "\n".join(
+        [
+            '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{escape(title)}</title>\n<style>\n{style}</style>\n</head>\n<body>",
+            f"<h1>{escape(title)}</h1>",
+            *_contents(answers),
+            *(line for i, blocks in enumerate(answers, 1) for line in _section(i, blocks)),
+            "</body>\n</html>\n",
+        ]
+    )
+
+
+def _contents(answers: Sequence[Sequence[Block]]) -> Iterator[str]:
+    if len(answers) > 1:
+        yield "<nav><ol>"
+        for number, blocks in enumerate(answers, 1):
+            heading = next((b.text for b in blocks if isinstance(b, Heading)), "answer")
+            yield f'<li><a href="#answer-{number}">{escape(heading)}</a></li>'
+        yield "</ol></nav>"
+
+
+def _section(number: int, blocks: Sequence[Block]) -> Iterator[str]:
+    yield f'<section id="answer-{number}">'
+    for i, block in enumerate(blocks):
+        opens = i == 0 and isinstance(block, Heading)
+        yield _html(block, None, level=2 if opens else 3)
+    yield "</section>"
+
+
+def _html(block: Block, limit: int | None, level: int = 3) -> str:
+    match block:
+        case Heading(text):
+            return f"<h{level}>{escape(text)}</h{level}>"
+        case Lines(lines):
+            return _listing(lines, limit)
+        case Table(header, rows):
+            body = "".join(_row("td", row) for row in rows[:limit])
+            table = f"<table><thead>{_row('th', header)}</thead><tbody>{body}</tbody></table>"
+            return table + _left_out(len(rows), limit, "rows")
+        case Picture():
+            return _figure(block)
+        case _:
+            return f"<p>{escape(block)}</p>"
+
+
+def _row(tag: str, cells: Sequence[object]) -> str:
+    return f"<tr>{''.join(f'<{tag}>{escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
+
+
+def _listing(lines: Sequence[str], limit: int | None) -> str:
+    text = escape("\n".join(lines[:limit]))
+    return f"<pre>{text}</pre>{_left_out(len(lines), limit, 'lines')}"
+
+
+def _left_out(count: int, limit: int | None, unit: str) -> str:
+    if limit is None or count <= limit:
+        return ""
+    return f"<p><small>… and {count - limit:,} more {unit}; print() shows them all.</small></p>"
+
+
+def _figure(picture: Picture) -> str:
+    return _listing(statements(picture.graph), _SPEC_LINES)
