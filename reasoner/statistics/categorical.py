@@ -1,0 +1,83 @@
+"""G² and Pearson's chi-square, summed over the strata of the given columns.
+
+A stratum in which x takes r values and y takes c has (r - 1)(c - 1) degrees of freedom, so
+values that never occur add none. There is no continuity correction.
+"""
+
+from collections import defaultdict
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import chdtrc
+
+from gdag.deadline import NEVER, Deadline
+from gdag.reasoner.statistics.sample import ROWS_PER_DEGREE, Floats, Outcomes, Queries, Sample
+
+_DENSE = 2**16
+_MAX_CELLS = 2**23
+
+
+def contingency_tests(
+    sample: Sample, queries: Queries, pearson: bool = False, deadline: Deadline = NEVER
+) -> Outcomes:
+    """Test categorical columns by G², or by Pearson's chi-square."""
+    found = np.zeros((3, len(queries)))
+    waiting: defaultdict[tuple[int, ...], dict[int, NDArray[Any]]] = defaultdict(dict)
+    cells = 0
+    for number, query in enumerate(queries.tolist()):
+        deadline.check()
+        table = _count(sample, query)
+        if table is None:
+            found[1, number] = np.inf
+        else:
+            waiting[table.shape[:2]][number] = table
+            cells += table.size
+        if cells > 4 * _DENSE or number == len(queries) - 1:
+            for tables in waiting.values():
+                found[:, list(tables)] = _statistics(list(tables.values()), pearson)
+            waiting.clear()
+            cells = 0
+    statistic, df, rows = found
+    enough = (df > 0) & (rows >= ROWS_PER_DEGREE * df)
+    return Outcomes(statistic, df, rows, np.where(enough, chdtrc(df, statistic), np.nan))
+
+
+def _count(sample: Sample, query: list[int]) -> NDArray[Any] | None:
+    """Return the counts by x, y and stratum, or None if the table would be vast."""
+    columns = [sample.columns[v] for v in query]
+    x, y = columns[:2]
+    rows = sample.complete(query)
+    size = prod(column.levels for column in columns)
+    if size <= min(_DENSE - 1, 4 * len(x.values)):
+        key: NDArray[Any] = x.values[rows].astype(np.uint8 if size < 256 else np.uint16)
+        for column in columns[1:]:
+            key *= column.levels
+            key += column.values[rows]
+    else:
+        stratum, strata = sample.strata(query[2:], rows)
+        size = x.levels * y.levels * strata
+        if size > _MAX_CELLS:
+            return None
+        key = (x.values[rows].astype(np.intp) * y.levels + y.values[rows]) * strata + stratum
+    counts = None if sample.counts is None else sample.counts[rows]
+    return np.bincount(key, counts, size).reshape(x.levels, y.levels, -1)
+
+
+def _statistics(tables: list[NDArray[Any]], pearson: bool) -> Floats:
+    """Return each table's statistic, its degrees of freedom, and the rows that bear on it."""
+    owner = np.repeat(np.arange(len(tables)), [table.shape[2] for table in tables])
+    counts = np.concatenate(tables, axis=2, dtype=float)
+    by_x, by_y = counts.sum(1), counts.sum(0)
+    df = np.maximum((by_x > 0).sum(0) - 1, 0) * np.maximum((by_y > 0).sum(0) - 1, 0)
+    live = np.flatnonzero(df)
+    counts, by_x, by_y = counts.take(live, 2), by_x.take(live, 1), by_y.take(live, 1)
+    rows = by_x.sum(0)
+    expected = np.maximum(by_x[:, None] * (by_y / rows), 1e-300)
+    if pearson:
+        terms = (counts - expected) ** 2 / expected
+    else:
+        terms = 2 * counts * np.log(np.where(counts > 0, counts / expected, 1))
+    parts = np.maximum(terms.sum((0, 1)), 0), df[live], rows
+    return np.array([np.bincount(owner[live], part, len(tables)) for part in parts])

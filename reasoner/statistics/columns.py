@@ -1,0 +1,113 @@
+"""Decide what a column of a table holds: numbers, categories, or nothing to test."""
+
+import numpy as np
+import polars as pl
+
+from gdag.dsl.names import spell
+from gdag.dsl.tables import Table
+from gdag.errors import InputError
+from gdag.reasoner.statistics.sample import Column
+
+MAX_CODES = 10
+"""Whole numbers with at most this many values are taken for category codes."""
+
+_MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "null", "?", "*", ".", "-", "--"]
+_SIGNS = {"+", "-"}
+
+
+def compact(column: pl.Series) -> pl.Series:
+    """Return one batch of a column as floats if it holds only numbers, and else as categories."""
+    if column.dtype != pl.String:
+        return column.cast(pl.Float64)
+    if not column.head(1).str.contains(r"^\p{L}").any():
+        numbers = column.cast(pl.Float64, strict=False)
+        if numbers.null_count() == column.null_count():
+            return numbers.fill_nan(None)
+    values = column.unique().drop_nulls()
+    absent = values.str.to_lowercase().is_in(_MISSING)
+    if set(values.head(20)) >= _SIGNS:
+        absent &= values != "-"
+    if values.filter(~absent).cast(pl.Float64, strict=False).null_count() == 0:
+        return column.cast(pl.Float64, strict=False).fill_nan(None)
+    return column.cast(pl.Enum(values.filter(~absent)), strict=False)
+
+
+def joined(parts: list[pl.Series]) -> pl.Series:
+    """Return the compact batches of a column as one."""
+    if len(parts) == 1 or all(part.dtype == pl.Float64 for part in parts):
+        return pl.concat(parts)
+    texts = pl.concat([part.cast(pl.String) for part in parts])
+    return texts.cast(pl.Enum(texts.unique().drop_nulls()))
+
+
+def typed(cells: pl.Series, kind: str | None, table: Table) -> Column | str:
+    """Return a compact column ready for testing, or why it is left out.
+
+    `kind` is "categorical" or "numeric" if the user said so. `table` locates rows.
+    """
+    if cells.null_count() == len(cells):
+        return "empty"
+    if cells.dtype == pl.Float64:
+        return _from_numbers(cells, kind, table)
+    return _from_text(cells, kind, table)
+
+
+def _from_numbers(cells: pl.Series, kind: str | None, table: Table) -> Column | str:
+    values = cells.to_numpy()
+    known = values[~np.isnan(values)] if cells.null_count() else values
+    low, high = known.min(), known.max()
+    if max(-low, high) > 1e150:
+        row = int(np.argmax(np.abs(values) > 1e150))
+        raise InputError(
+            f"the column {spell(cells.name)} holds {values[row]}, which cannot be tested; "
+            "correct it, or leave the cell empty",
+            table.place(row),
+        )
+    if low == high:
+        return "constant"
+    whole = all((part == np.floor(part)).all() for part in (known[:50], known))
+    if kind == "numeric" or (kind is None and len(np.unique(known[:50])) > MAX_CODES and not whole):
+        return Column(cells.name, values)
+    levels = cells.drop_nulls().unique().sort().to_numpy()
+    if kind or len(levels) <= (MAX_CODES if whole else 2):
+        codes = np.searchsorted(levels, values)
+        return Column(cells.name, codes.astype(np.min_scalar_type(len(levels))), len(levels))
+    distinct = len(levels) == len(values) > MAX_CODES
+    if whole and distinct and (high - low < len(values) or (np.diff(values) > 0).all()):
+        return "an identifier"
+    return Column(cells.name, values)
+
+
+def _from_text(cells: pl.Series, kind: str | None, table: Table) -> Column | str:
+    assert isinstance(cells.dtype, pl.Enum)
+    labels = cells.dtype.categories
+    codes = cells.to_physical().cast(pl.UInt32).fill_null(len(labels)).to_numpy()
+    sizes = np.bincount(codes, minlength=len(labels))[: len(labels)]
+    numbers = labels.cast(pl.Float64, strict=False).to_numpy()
+    words = np.isnan(numbers)
+
+    def refuse(suspects: np.ndarray, problem: str, fix: str) -> InputError:
+        row = int(np.argmax(np.append(suspects, False)[codes]))
+        return InputError(
+            f"the column {spell(cells.name)} holds {cells[row]!r} {problem}; {fix}, "
+            "or declare the column categorical",
+            table.place(row),
+        )
+
+    if kind != "categorical":
+        # Labels such as 1, 2 and "3 or more" are categories; a stray word among numbers is not.
+        measured = (~words).sum() > MAX_CODES or (numbers[~words] % 1).any()
+        stray = not words.all() and sizes[words].min() <= max(1, sizes.sum() // 1000)
+        written = labels.str.contains(r"^[-+−(<>$€£]?\d[\d\s.,']*[-%)]?$").all()
+        if kind or measured or stray or (written and len(labels) > MAX_CODES):
+            raise refuse(words, "among numbers", "write a plain number, leave the cell empty")
+        if len(labels) > max(MAX_CODES, sizes.sum() // 2):
+            return "an identifier"
+        folded = labels.str.to_lowercase()
+        if (twins := folded.is_duplicated().to_numpy()).any():
+            rarest = np.flatnonzero(twins)[np.argmin(sizes[twins])]
+            other = labels.filter((folded == folded[int(rarest)]) & (labels != labels[int(rarest)]))
+            raise refuse(np.arange(len(labels)) == rarest, f"and {other[0]!r}", "spell them alike")
+    if len(labels) == 1:
+        return "constant"
+    return Column(cells.name, codes.astype(np.min_scalar_type(len(labels))), len(labels))

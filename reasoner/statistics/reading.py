@@ -1,0 +1,129 @@
+"""Turn a user's table into a sample."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+import numpy as np
+import polars as pl
+
+from gdag.dsl.names import in_order, spell
+from gdag.dsl.tables import Source, Table, read_batches
+from gdag.errors import InputError, LimitError, suggestion
+from gdag.reasoner.statistics.columns import compact, joined, typed
+from gdag.reasoner.statistics.sample import Column, Floats, Sample
+from gdag.reasoner.structure.queries import Nodes, as_names
+
+MAX_COLUMNS = 2_000
+
+
+def read_sample(
+    source: Source,
+    *,
+    only: Collection[str] | None = None,
+    ignore: Nodes = (),
+    categorical: Nodes = (),
+    numeric: Nodes = (),
+    default: str | None = None,
+) -> Sample:
+    """Return a table's columns, or `only` some, in the order of their names.
+
+    Columns that are not declared `categorical` or `numeric` have the kind `default`, or else
+    the kind that their cells suggest. A column `count` beside categories counts each row.
+    """
+    parts: defaultdict[str, list[pl.Series]] = defaultdict(list)
+    lines = []
+    for batch in read_batches(source, only or ()):
+        if not parts:
+            wanted = _wanted(batch, only, as_names(ignore))
+            kinds = _kinds(batch, as_names(categorical), as_names(numeric))
+            counter = _counter(batch.names, {*kinds, *(only or ()), *as_names(ignore)})
+            read = {**wanted, counter: counter} if counter else wanted
+        for header in read:
+            parts[header].append(compact(batch.frame[header]))
+        lines += [] if batch.lines is None else [batch.lines]
+    table = Table(pl.DataFrame(), batch.file, pl.concat(lines) if lines else None)
+    tally = joined(parts.pop(counter)) if counter else None
+    found = {
+        name: typed(joined(parts.pop(header)).alias(name), kinds.get(header, default), table)
+        for header, name in wanted.items()
+        if header != counter
+    }
+    counts = None
+    if tally is not None:
+        counts = _counts(tally, found.values(), table)
+        if counts is None and only is None:
+            found[tally.name] = typed(tally, default, table)
+    ordered = [(name, found[name]) for name in in_order(found)]
+    columns = tuple(column for _, column in ordered if isinstance(column, Column))
+    left_out = {name: reason for name, reason in ordered if isinstance(reason, str)}
+    if len(columns) < 2:
+        reasons = "".join(f"; {spell(name)} is {why}" for name, why in list(left_out.items())[:9])
+        raise InputError(
+            f"testing needs two columns that vary, and the table has {len(columns)}{reasons}",
+            table.place(),
+        )
+    return Sample(columns, counts, left_out, table.file)
+
+
+def header_for(name: str, table: Table) -> str:
+    """Return the column that a user named, in any letter case that leaves no doubt."""
+    name = str(name)
+    if name in table.names:
+        return name
+    matches = [header for header in table.names if header.casefold() == name.casefold()]
+    if len(matches) != 1:
+        hint = suggestion(name, table.names)
+        raise InputError(f"the table has no column {spell(name)}{hint}", table.place())
+    return matches[0]
+
+
+def _wanted(table: Table, only: Collection[str] | None, ignore: Iterable[str]) -> dict[str, str]:
+    """Return the name to use for each column that is needed."""
+    ignored = {header_for(name, table) for name in ignore}
+    wanted: dict[str, str] = {}
+    for name in table.names if only is None else only:
+        header = name if only is None else header_for(name, table)
+        if header not in ignored and wanted.setdefault(header, name) != name:
+            raise InputError(
+                f"{spell(name)} and {spell(wanted[header])} need a column each", table.place()
+            )
+    if len(wanted) > MAX_COLUMNS:
+        raise LimitError(f"the table is past the limit of {MAX_COLUMNS:,} columns", table.place())
+    if not wanted:
+        raise InputError("every column is ignored", table.place())
+    return wanted
+
+
+def _kinds(table: Table, categorical: Iterable[str], numeric: Iterable[str]) -> dict[str, str]:
+    kinds = {header_for(name, table): "categorical" for name in categorical}
+    for name in numeric:
+        if kinds.setdefault(header_for(name, table), "numeric") != "numeric":
+            raise InputError(f"{spell(name)} is declared both categorical and numeric")
+    return kinds
+
+
+def _counter(headers: Iterable[str], claimed: Iterable[str]) -> str | None:
+    if any(str(name).casefold() == "count" for name in claimed):
+        return None
+    return next((header for header in headers if header.casefold() == "count"), None)
+
+
+def _counts(tally: pl.Series, others: Iterable[Column | str], table: Table) -> Floats | None:
+    """Return the column `count` as counts, unless measurements beside it make it one too."""
+    numeric = [column for column in others if isinstance(column, Column) and not column.levels]
+    if any((column.values % 1 > 0).any() for column in numeric):
+        return None
+    if numeric:
+        raise InputError(
+            f"it is unclear whether {tally.name} counts rows; if it does, declare "
+            f"{spell(numeric[0].name)} categorical, and if not, declare {tally.name} numeric",
+            table.place(),
+        )
+    counts = tally.cast(pl.String).cast(pl.Float64, strict=False).to_numpy()
+    if (wrong := ~((counts >= 0) & (counts < 2**53) & (counts == np.floor(counts)))).any():
+        raise InputError(
+            f"{tally.name} must be a whole number, 0 or more; "
+            "if the column is a variable, declare it numeric or categorical",
+            table.place(int(np.argmax(wrong))),
+        )
+    return counts
