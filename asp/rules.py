@@ -59,7 +59,7 @@ def program(*names: str, without: Collection[str] = ()) -> str:
 
 @cache
 def _program(names: tuple[str, ...], without: frozenset[str]) -> str:
-    needed = list(dict.fromkeys(names))
+    needed = [name for name in dict.fromkeys(names) if name not in without]
     for name in needed:
         reads = rule_file(name).header.get("reads", ())
         needed += [read for read in reads if read not in needed and read not in without]

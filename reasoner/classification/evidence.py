@@ -6,7 +6,11 @@ from fractions import Fraction
 from typing import Any
 
 from gdag.dsl.dag import GDAG
+from gdag.dsl.names import spell
+from gdag.reasoner.display.blocks import Lines
 from gdag.reasoner.result import Json
+
+_SHOWN = 20
 
 Evidence = defaultdict[Any, list[Any]]
 """The atoms `evidence(Key, Nodes)`, by key.
@@ -43,3 +47,27 @@ def derived_witness(dag: GDAG, evidence: Evidence) -> Json | None:
             case ("outcome", row, int(value)):
                 rows[row].update(dict.fromkeys(names, value))
     return witness_table(dag, list(rows.values())) if rows else None
+
+
+def shared_bit(dag: GDAG, names: Sequence[str]) -> Json:
+    """Return the witness in which these nodes equal one fair bit."""
+    return witness_table(dag, [{}, dict.fromkeys(names, 1)])
+
+
+def one(evidence: Evidence, key: str) -> Any:
+    """Return a key's only value, or else None, which the checker will reject."""
+    return evidence[key][0] if len(evidence[key]) == 1 else None
+
+
+def edge_list(edges: Sequence[Sequence[str]]) -> Lines:
+    """Return the edges of a certificate's DAG, one line for each parent."""
+    children: dict[str, list[str]] = {}
+    for a, b in edges:
+        children.setdefault(spell(a), []).append(spell(b))
+    lines = [
+        f"  {a} -> {group[0] if len(group) == 1 else '{' + ' '.join(group) + '}'}"
+        for a, group in children.items()
+    ]
+    if len(lines) > _SHOWN:
+        lines[_SHOWN:] = ["  … (--json gives the rest)"]
+    return Lines(lines or ["  (no edges)"])

@@ -1,0 +1,30 @@
+%! name = "hlp"
+%! summary = "a latent-free DAG with the same independences, which the graph can simulate"
+%! proves = "uninteresting"
+%! source = "Henson, Lal and Pusey (2014)"
+%! reads = ["skeleton", "inseparable"]
+%! certificate = "hlp"
+%! order = 10
+%! fires_on = ["one-sided-bell", "observed-confounder", "sprinkler"]
+%! silent_on = ["bell", "instrumental", "triangle"]
+
+% The paper searches for a sequence of moves. One guess does the same: the DAG H they end in.
+1 { h(X, Y); h(Y, X) } 1 :- adjacent(X, Y), X < Y.
+#edge (X, Y) : h(X, Y).
+
+% A child that the graph does not let read V must work V out for itself, from V's parents
+% in H and V's noise, which is put in a facet that they share.
+copies(W, V) :- h(V, W), not arrow(V, W).
+:- copies(W, V), h(U, V), not h(U, W).
+1 { noise_in(V, F) : member(V, F) } 1 :- copies(_, V).
+:- copies(W, V), noise_in(V, F), not member(W, F).
+
+% So the graph produces all that H does, and its independences hold in H. If the two also
+% have the same inseparable pairs, they are Markov equivalent.
+:- inseparable(X, Y), not adjacent(X, Y).
+
+applies.
+
+evidence(dag, (X, Y)) :- h(X, Y).
+evidence(copies, (W, V)) :- copies(W, V).
+evidence(facet, (V, W)) :- noise_in(V, F), member(W, F).

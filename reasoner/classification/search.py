@@ -1,0 +1,148 @@
+"""The order in which criteria are tried, on a graph and on its parts, within one budget."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from gdag.asp.criterion import Criterion, criterion_named
+from gdag.deadline import Deadline, OutOfTime
+from gdag.dsl.dag import GDAG
+from gdag.errors import BugError, LimitError
+from gdag.reasoner.classification.apply import confirm, find_certificate
+from gdag.reasoner.classification.parts import failing_parts, lifted
+from gdag.reasoner.classification.verdict import Attempt
+from gdag.reasoner.graph import Graph
+from gdag.reasoner.result import Json
+
+SMALL = 6
+"""On more observed nodes than this, a part is tried before the whole graph."""
+
+# Past these sizes grounding may outlast the budget, so it runs where it can be killed.
+_QUICK_OBSERVED = 30
+_QUICK_EDGES = 400
+
+_WORTH = {"not needed": 0, "too large": 1, "silent": 2, "out of time": 3, "fired": 4}
+
+
+class Proof(NamedTuple):
+    """A checked certificate for the whole graph."""
+
+    criterion: Criterion
+    certificate: Json
+
+    @property
+    def complete(self) -> bool:
+        """Whether nothing is gained by going on: only the pattern proves without a witness."""
+        inner = self.certificate.get("certificate", self.certificate)
+        return bool(inner["kind"] != "independence-pattern")
+
+
+class Search:
+    """One graph's classification in progress."""
+
+    def __init__(self, dag: GDAG, chosen: Sequence[Criterion], deadline: Deadline) -> None:
+        self.dag, self.chosen, self.deadline = dag, chosen, deadline
+        self.outcomes: dict[str, str] = {}
+        self.proofs: list[Proof] = []
+        self._found_parts: list[GDAG] = []
+        self._more_parts: Iterator[GDAG] | None = None
+
+    @property
+    def best(self) -> Proof | None:
+        """The first proof that is complete, or else the first."""
+        return min(self.proofs, key=lambda proof: not proof.complete, default=None)
+
+    @property
+    def tried(self) -> list[Attempt]:
+        """What each criterion that was reached said."""
+        reached = (c.name for c in self.chosen if c.name in self.outcomes)
+        return [Attempt(name, self.outcomes[name]) for name in reached]
+
+    def until_decided(self) -> None:
+        """Try cheap criteria before searches, and small graphs before large ones."""
+        cheap = [c for c in self.chosen if c.proves == "interesting" and not c.search]
+        plan = (
+            ([c for c in self.chosen if c.proves == "uninteresting"], iter([self.dag])),
+            (cheap, self._targets()),
+            ([c for c in self.chosen if c.search], self._targets()),
+        )
+        for group, targets in plan:
+            for target in targets if group else ():
+                for criterion in group:
+                    proof = self._try(criterion, target)
+                    if proof and proof.complete:
+                        return
+
+    def exhaustively(self) -> None:
+        """Let every criterion speak: on the whole graph, or on its parts if it is too large."""
+        for criterion in self.chosen:
+            settled = self.best
+            if criterion.search and settled and settled.criterion.proves != criterion.proves:
+                self._record(criterion, "not needed")
+            elif not self._try(criterion, self.dag) and not criterion.fits(self.dag.n_observed):
+                any(self._try(criterion, part) for part in self._parts())
+        if len({proof.criterion.proves for proof in self.proofs}) > 1:
+            raise BugError(f"both verdicts were proved. Please report:\n{Graph.from_dag(self.dag)}")
+
+    def _try(self, criterion: Criterion, target: GDAG) -> Proof | None:
+        if self.outcomes.get(criterion.name) == "fired":
+            return None
+        if not criterion.fits(target.n_observed):
+            self._record(criterion, "too large")
+            return None
+        # No criterion may starve those after it, and the checker needs a share too.
+        share = 0.9 if criterion is self.chosen[-1] else 0.5
+        try:
+            certificate = find(
+                criterion, target, self.deadline.within(self.deadline.remaining * share)
+            )
+            if certificate:
+                if target is not self.dag:
+                    certificate = lifted(self.dag, target, certificate)
+                confirm(self.dag, certificate, criterion.proves, self.deadline)
+        except OutOfTime:
+            self._record(criterion, "out of time")
+            return None
+        except (LimitError, MemoryError):
+            self._record(criterion, "too large")
+            return None
+        self._record(criterion, "fired" if certificate else "silent")
+        if not certificate:
+            return None
+        self.proofs.append(Proof(criterion, certificate))
+        if not self.proofs[-1].complete:
+            self.deadline = self.deadline.within(max(1.0, self.deadline.remaining / 4))
+        return self.proofs[-1]
+
+    def _record(self, criterion: Criterion, outcome: str) -> None:
+        before = self.outcomes.get(criterion.name, outcome)
+        self.outcomes[criterion.name] = max(before, outcome, key=_WORTH.__getitem__)
+
+    def _targets(self) -> Iterator[GDAG]:
+        parts = self._parts()
+        if self.dag.n_observed > SMALL and (first := next(parts, None)):
+            yield first
+        yield self.dag
+        yield from parts
+
+    def _parts(self) -> Iterator[GDAG]:
+        yield from self._found_parts
+        if self._more_parts is None:
+            hlp = criterion_named("hlp")
+            if self.outcomes.get(hlp.name) not in ("silent", "out of time"):
+                return
+            budget = self.deadline.within(self.deadline.remaining / 2)
+            self._more_parts = failing_parts(self.dag, lambda part: bool(find(hlp, part, budget)))
+        with suppress(OutOfTime, MemoryError):
+            for part in self._more_parts:
+                self._found_parts.append(part)
+                yield part
+
+
+def find(criterion: Criterion, dag: GDAG, deadline: Deadline, facts: str = "") -> Json | None:
+    """Return the criterion's certificate, unchecked, keeping the deadline on any graph."""
+    if dag.n_observed <= _QUICK_OBSERVED and len(dag.edges) <= _QUICK_EDGES:
+        return find_certificate(criterion, dag, facts, deadline)
+    from gdag.asp.sandbox import isolated
+
+    return isolated(find_certificate, criterion, dag, facts, deadline=deadline)

@@ -1,0 +1,33 @@
+"""The skeleton method with a graph K that the user supplies."""
+
+from gdag.asp.criterion import criterion_named
+from gdag.deadline import OutOfTime
+from gdag.dsl.diagram import Diagram
+from gdag.dsl.names import in_order, listed
+from gdag.errors import InputError
+from gdag.reasoner.classification.apply import confirm
+from gdag.reasoner.classification.search import Proof, Search, find
+from gdag.reasoner.classification.verdict import Attempt
+
+
+def try_supplied(search: Search, k: Diagram) -> Attempt:
+    """Add the proof that K gives to the search, and say what came of it."""
+    dag, skeleton, name = search.dag, criterion_named("skeleton"), "skeleton, with your K"
+    k.dag.refuse_selection("the skeleton method")
+    if odd := set(k.observed) ^ set(dag.named(dag.observed)):
+        only = listed(in_order(odd))
+        raise InputError(f"K needs the graph's observed nodes, but only one has {only}", k.place())
+    try:
+        # The DAG that shows K to be uninteresting has its independences and its skeleton.
+        latent_free = find(criterion_named("hlp"), k.dag, search.deadline)
+        if not latent_free:
+            return Attempt(name, "silent", "K is not known to be uninteresting")
+        edges = "".join(f"supplied({dag.index[a]},{dag.index[b]})." for a, b in latent_free["dag"])
+        certificate = find(skeleton, dag, search.deadline, f"is_supplied. {edges}")
+        if not certificate:
+            return Attempt(name, "silent", "K has other independences, or the same skeleton")
+        confirm(dag, certificate, skeleton.proves, search.deadline)
+    except OutOfTime:
+        return Attempt(name, "out of time")
+    search.proofs.append(Proof(skeleton, certificate))
+    return Attempt(name, "fired")
