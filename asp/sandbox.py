@@ -1,19 +1,22 @@
-"""Call a function in a child process that can be killed.
+"""Call functions in a child process that can be killed.
 
 Grounding ignores interrupts, and some rule files crash clingo outright. A child bounds
-both, in time and in memory, at the price of starting Python once more.
+both, in time and in memory, at the price of starting Python once more. It ends when its
+parent does, and unlike `multiprocessing` it never imports the user's script.
 """
 
 import os
 import pickle
+import queue
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import IO, Any, Self, TypeVar
 
-from gdag.deadline import Deadline, OutOfTime
+from gdag.deadline import Deadline
 
 T = TypeVar("T")
 
@@ -24,77 +27,128 @@ _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     "from gdag.asp.sandbox import serve; serve()"
 )
+# Thread pools reserve address space, which counts against the limit.
+_FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "POLARS_MAX_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
 
 
 class Crashed(Exception):
     """The child died without an answer. The argument is what it wrote to standard error."""
 
 
-def isolated(function: Callable[..., T], *arguments: object, deadline: Deadline) -> T:
-    """Return `function(*arguments, deadline)`, computed in a child process.
+class Sandbox:
+    """A child that answers one call after another. It starts when it is first needed."""
 
-    The function must be importable. Its exceptions are raised here, as are `OutOfTime`,
-    `MemoryError` and `Crashed`.
-    """
-    deadline.check()
-    request = pickle.dumps(sys.path) + pickle.dumps((function, arguments, deadline.remaining))
-    # One thread for each numerical library: their pools reserve address space.
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
-    reading, writing = os.pipe()
-    with (
-        open(writing, "wb", buffering=0) as lifeline,
-        subprocess.Popen(
-            [sys.executable, "-P", "-c", _START],
-            stdin=reading,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=environment,
-        ) as child,
-    ):
-        os.close(reading)
+    def __init__(self) -> None:
+        self._child: subprocess.Popen[bytes] | None = None
+        self._errors: IO[bytes] | None = None
+
+    def call(self, function: Callable[..., T], *arguments: object, deadline: Deadline) -> T:
+        """Return `function(*arguments, deadline)`.
+
+        The function must be importable. Its exceptions are raised here, as are `OutOfTime`,
+        `MemoryError` and `Crashed`.
+        """
+        deadline.check()
+        request = pickle.dumps((function, arguments, deadline.remaining))
+        if self._child is None or self._errors is None:
+            self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+            self._child = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._errors,
+                env=os.environ | _FRUGAL,
+            )
+            request = pickle.dumps(sys.path) + request
+        child, errors = self._child, self._errors
+        assert child.stdin
+        assert child.stdout
+        timer = threading.Timer(min(deadline.remaining + _GRACE, 1e6), child.kill)
+        timer.daemon = True
+        timer.start()
+        answered = False
         try:
-            with suppress(BrokenPipeError):
-                unsent = memoryview(request)
-                while unsent:
-                    unsent = unsent[lifeline.write(unsent) :]
-            reply, errors = child.communicate(timeout=min(deadline.remaining + _GRACE, 1e6))
-        except subprocess.TimeoutExpired:
-            raise OutOfTime from None
+            child.stdin.write(request)
+            child.stdin.flush()
+            succeeded, value = pickle.load(child.stdout)
+            answered = True
+        except (EOFError, OSError, pickle.UnpicklingError):
+            deadline.check()
+            errors.seek(0)
+            text = errors.read().decode(errors="replace")
+            if any(sign in text for sign in ("bad_alloc", "MemoryError", "allocate memory")):
+                raise MemoryError from None
+            raise Crashed(text) from None
         finally:
+            timer.cancel()
+            if not answered or not deadline.remaining:
+                self.close()
+        if not succeeded:
+            raise value
+        answer: T = value
+        return answer
+
+    def kill(self) -> None:
+        """End the call in progress, from another thread."""
+        if child := self._child:
             child.kill()
-    if child.returncode or not reply:
-        if b"bad_alloc" in errors or b"MemoryError" in errors:
-            raise MemoryError
-        raise Crashed(errors.decode(errors="replace"))
-    succeeded, value = pickle.loads(reply)
-    if not succeeded:
-        raise value
-    answer: T = value
-    return answer
+
+    def close(self) -> None:
+        """End the child. A later call starts another."""
+        if self._child and self._errors:
+            with suppress(OSError), self._errors, self._child:
+                self._child.kill()
+            self._child.wait()
+        self._child = self._errors = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def isolated(function: Callable[..., T], *arguments: object, deadline: Deadline) -> T:
+    """Make one call in a sandbox of its own."""
+    with Sandbox() as sandbox:
+        return sandbox.call(function, *arguments, deadline=deadline)
 
 
 def serve() -> None:
-    """Answer one request from `isolated`. This is the child's main function."""
+    """Answer requests until the parent ends. This is the child's main function."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    function, arguments, seconds = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # A lower limit is in force already.
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
-    reply: tuple[bool, Any]
     try:
-        reply = True, function(*arguments, Deadline(seconds))
-    except Exception as error:
-        reply = False, error
-    pickle.dump(reply, replies)
-    replies.flush()
-    os._exit(0)
+        while True:
+            function, arguments, seconds = requests.get()
+            try:
+                reply = pickle.dumps((True, function(*arguments, Deadline(seconds))))
+            except Exception as error:
+                reply = pickle.dumps((False, error))
+            replies.write(reply)
+            replies.flush()
+    finally:
+        _leave()
 
 
-def _follow_parent() -> None:
+def _listen(requests: "queue.SimpleQueue[Any]") -> None:
     # The parent holds standard input open for as long as it lives.
-    os.read(0, 1)
-    os._exit(1)
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        _leave()
+
+
+def _leave() -> None:
+    try:
+        print(repr(sys.exception()), file=sys.stderr, flush=True)
+    finally:
+        os._exit(1)

@@ -13,11 +13,13 @@ from collections.abc import Iterable
 from typing import cast
 
 from gdag.asp.criterion import Criterion, criteria, criterion_named
+from gdag.asp.sandbox import Sandbox
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.errors import LimitError
 from gdag.reasoner.classification.search import Search
+from gdag.reasoner.classification.supplied import try_supplied
 from gdag.reasoner.classification.verdict import Classification, Verdict
 from gdag.reasoner.structure.queries import as_names
 
@@ -39,16 +41,15 @@ def classify(
     first that fires. `against` is a graph K to try first in the skeleton method.
     """
     deadline = Deadline(timeout)
-    search = Search(_structure(graph), _chosen(only), deadline)
     notes = []
-    if against is not None:
-        from gdag.reasoner.classification.supplied import try_supplied
-
-        notes.append(try_supplied(search, against))
-    if every:
-        search.exhaustively()
-    elif not search.proofs:
-        search.until_decided()
+    with Sandbox() as sandbox:
+        search = Search(_structure(graph), _chosen(only), deadline, sandbox)
+        if against is not None:
+            notes.append(try_supplied(search, against))
+        if every:
+            search.exhaustively()
+        elif not search.proofs:
+            search.until_decided()
     tried = (*notes, *search.tried)
     if (proof := search.best) is None:
         return Classification(graph, "unknown", tried=tried)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gdag.asp.criterion import Criterion, criterion_named
+from gdag.asp.sandbox import Crashed, Sandbox
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.errors import BugError, LimitError
@@ -40,8 +41,10 @@ class Proof(NamedTuple):
 class Search:
     """One graph's classification in progress."""
 
-    def __init__(self, dag: GDAG, chosen: Sequence[Criterion], deadline: Deadline) -> None:
-        self.dag, self.chosen, self.deadline = dag, chosen, deadline
+    def __init__(
+        self, dag: GDAG, chosen: Sequence[Criterion], deadline: Deadline, sandbox: Sandbox
+    ) -> None:
+        self.dag, self.chosen, self.deadline, self.sandbox = dag, chosen, deadline, sandbox
         self.outcomes: dict[str, str] = {}
         self.proofs: list[Proof] = []
         self._found_parts: list[GDAG] = []
@@ -84,6 +87,18 @@ class Search:
         if len({proof.criterion.proves for proof in self.proofs}) > 1:
             raise BugError(f"both verdicts were proved. Please report:\n{Graph.from_dag(self.dag)}")
 
+    def find(
+        self, criterion: Criterion, dag: GDAG, deadline: Deadline, facts: str = ""
+    ) -> Json | None:
+        """Return the criterion's certificate, unchecked, keeping the deadline on any graph."""
+        if dag.n_observed <= _QUICK_OBSERVED and len(dag.edges) <= _QUICK_EDGES:
+            return find_certificate(criterion, dag, facts, deadline)
+        try:
+            return self.sandbox.call(find_certificate, criterion, dag, facts, deadline=deadline)
+        except Crashed:
+            # The shipped rules crash clingo only by meeting the memory limit.
+            raise MemoryError from None
+
     def _try(self, criterion: Criterion, target: GDAG) -> Proof | None:
         if self.outcomes.get(criterion.name) == "fired":
             return None
@@ -93,7 +108,7 @@ class Search:
         # No criterion may starve those after it, and the checker needs a share too.
         share = 0.9 if criterion is self.chosen[-1] else 0.5
         try:
-            certificate = find(
+            certificate = self.find(
                 criterion, target, self.deadline.within(self.deadline.remaining * share)
             )
             if certificate:
@@ -132,17 +147,10 @@ class Search:
             if self.outcomes.get(hlp.name) not in ("silent", "out of time"):
                 return
             budget = self.deadline.within(self.deadline.remaining / 2)
-            self._more_parts = failing_parts(self.dag, lambda part: bool(find(hlp, part, budget)))
+            self._more_parts = failing_parts(
+                self.dag, lambda part: bool(self.find(hlp, part, budget))
+            )
         with suppress(OutOfTime, MemoryError):
             for part in self._more_parts:
                 self._found_parts.append(part)
                 yield part
-
-
-def find(criterion: Criterion, dag: GDAG, deadline: Deadline, facts: str = "") -> Json | None:
-    """Return the criterion's certificate, unchecked, keeping the deadline on any graph."""
-    if dag.n_observed <= _QUICK_OBSERVED and len(dag.edges) <= _QUICK_EDGES:
-        return find_certificate(criterion, dag, facts, deadline)
-    from gdag.asp.sandbox import isolated
-
-    return isolated(find_certificate, criterion, dag, facts, deadline=deadline)

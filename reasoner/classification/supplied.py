@@ -6,7 +6,7 @@ from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import in_order, listed
 from gdag.errors import InputError
 from gdag.reasoner.classification.apply import confirm
-from gdag.reasoner.classification.search import Proof, Search, find
+from gdag.reasoner.classification.search import Proof, Search
 from gdag.reasoner.classification.verdict import Attempt
 
 
@@ -19,15 +19,15 @@ def try_supplied(search: Search, k: Diagram) -> Attempt:
         raise InputError(f"K needs the graph's observed nodes, but only one has {only}", k.place())
     try:
         # The DAG that shows K to be uninteresting has its independences and its skeleton.
-        latent_free = find(criterion_named("hlp"), k.dag, search.deadline)
+        latent_free = search.find(criterion_named("hlp"), k.dag, search.deadline)
         if not latent_free:
             return Attempt(name, "silent", "K is not known to be uninteresting")
         edges = "".join(f"supplied({dag.index[a]},{dag.index[b]})." for a, b in latent_free["dag"])
-        certificate = find(skeleton, dag, search.deadline, f"is_supplied. {edges}")
+        certificate = search.find(skeleton, dag, search.deadline, f"is_supplied. {edges}")
         if not certificate:
             return Attempt(name, "silent", "K has other independences, or the same skeleton")
         confirm(dag, certificate, skeleton.proves, search.deadline)
-    except OutOfTime:
+    except (OutOfTime, MemoryError):
         return Attempt(name, "out of time")
     search.proofs.append(Proof(skeleton, certificate))
     return Attempt(name, "fired")
