@@ -1,0 +1,1 @@
+"""Possible worlds: which sets of outcomes a classical model can have as its support."""
