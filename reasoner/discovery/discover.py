@@ -1,0 +1,241 @@
+"""Discover the pattern that all causal structures with some independences share.
+
+>>> from gdag import parse
+>>> discover(oracle=parse("X -> A <-> B <- Y")).pattern.one_line()
+'A <-> B; X o-> A; Y o-> B'
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from gdag.deadline import Deadline, OutOfTime
+from gdag.dsl.diagram import Diagram
+from gdag.dsl.names import listed
+from gdag.dsl.spec import Independence
+from gdag.errors import InputError, LimitError, Place
+from gdag.files import StrPath
+from gdag.reasoner.discovery import exact
+from gdag.reasoner.discovery.knowledge import Entry, Knowledge, Stated, arrows, resolve
+from gdag.reasoner.discovery.oracle import skeleton_of
+from gdag.reasoner.discovery.orientation import Marks, orient
+from gdag.reasoner.discovery.pattern import Discovery, Separator
+from gdag.reasoner.discovery.reasons import conflicts, explained
+from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton, pair
+from gdag.reasoner.discovery.statements import Statements, read_statements
+from gdag.reasoner.discovery.tetrad import read_knowledge
+from gdag.reasoner.graph import Graph, load
+from gdag.reasoner.structure.queries import Nodes, as_names
+
+if TYPE_CHECKING:
+    from gdag.dsl.tables import Source
+    from gdag.reasoner.statistics.sample import Sample
+
+METHODS = ("fci", "ic-star", "exact")
+COLLIDER_RULES = ("majority", "conservative")
+ALPHA = 0.01
+TIMEOUT = 600.0
+MAX_VARIABLES = 2_000
+
+
+@dataclass(frozen=True)
+class _Plan:
+    method: str
+    colliders: str
+    stated: Stated
+    deadline: Deadline
+
+
+def discover(
+    data: "Source | None" = None,
+    *,
+    oracle: Diagram | StrPath | None = None,
+    statements: Statements | None = None,
+    method: str = "fci",
+    alpha: float = ALPHA,
+    test: str = "auto",
+    colliders: str = "majority",
+    depth: int | None = None,
+    knowledge: StrPath | None = None,
+    tiers: Iterable[Nodes] = (),
+    required: Iterable[Sequence[str]] = (),
+    forbidden: Iterable[Sequence[str]] = (),
+    ignore: Nodes = (),
+    categorical: Nodes = (),
+    numeric: Nodes = (),
+    timeout: float = TIMEOUT,
+    progress: bool = False,
+) -> Discovery:
+    """Return the pattern of a table, of a graph's d-separations, or of a list of statements.
+
+    `knowledge` is a file in Tetrad's format. `tiers` go from earliest to latest, and
+    `required` and `forbidden` hold arrows as (cause, effect).
+    """
+    if sum(source is not None for source in (data, oracle, statements)) != 1:
+        raise InputError("give exactly one of a table, an oracle and a list of statements")
+    for word, known in ((method, METHODS), (colliders, COLLIDER_RULES)):
+        if word not in known:
+            raise InputError(f"{word!r} is not one of {', '.join(known)}")
+    if depth is not None and (not isinstance(depth, int) or depth < 0):
+        raise InputError(f"the depth must be a whole number, 0 or more, not {depth}")
+    if isinstance(data, Diagram):
+        data, oracle = None, data
+    if data is None and (ignore or categorical or numeric or depth is not None or test != "auto"):
+        raise InputError("ignore, categorical, numeric, depth and test apply only to a table")
+    stated = _stated(knowledge, tiers, required, forbidden)
+    plan = _Plan(method, colliders, stated, Deadline(timeout))
+    try:
+        if oracle is not None:
+            return _from_oracle(oracle if isinstance(oracle, Diagram) else load(oracle), plan)
+        if statements is not None:
+            return _from_sets(*read_statements(statements), plan)
+        from gdag.reasoner.statistics.correction import check_alpha
+        from gdag.reasoner.statistics.reading import read_sample
+        from gdag.reasoner.statistics.tester import kind_for
+
+        assert data is not None
+        check_alpha(alpha)
+        sample = read_sample(
+            data, ignore=ignore, categorical=categorical, numeric=numeric, default=kind_for(test)
+        )
+        return _from_sample(sample, test, alpha, depth, progress, plan)
+    except OutOfTime:
+        return Discovery(method, None)
+
+
+def _stated(
+    file: StrPath | None,
+    tiers: Iterable[Nodes],
+    required: Iterable[Sequence[str]],
+    forbidden: Iterable[Sequence[str]],
+) -> Stated:
+    read = Stated() if file is None else read_knowledge(file)
+    levels = [Entry(tuple(map(str, as_names(tier)))) for tier in tiers]
+    if levels and read.tiers:
+        raise InputError("give tiers either in the knowledge file or beside it, not in both")
+    return Stated(
+        levels or read.tiers,
+        [*read.required, *arrows(required)],
+        [*read.forbidden, *arrows(forbidden)],
+    )
+
+
+def _check_size(count: int, method: str) -> None:
+    if method == "exact":
+        exact.check_size(count)
+    if count > MAX_VARIABLES:
+        raise LimitError(f"discovery handles up to {MAX_VARIABLES:,} variables, not {count:,}")
+
+
+def _from_oracle(graph: Diagram, plan: _Plan) -> Discovery:
+    _check_size(len(graph.observed), plan.method)
+    skeleton = skeleton_of(graph.dag, plan.deadline)
+    sets = {ends: [given] for ends, (given, _) in skeleton.separators.items()}
+    return _from_sets(skeleton.names, sets, plan)
+
+
+def _from_sets(names: Sequence[str], sets: dict[Pair, list[Given]], plan: _Plan) -> Discovery:
+    _check_size(len(names), plan.method)
+    knowledge = resolve(plan.stated, names)
+    if plan.method == "exact":
+        return _fitted(names, exact.stated_weights(len(names), sets), {}, knowledge, plan)
+    return _oriented(Skeleton.of(names, sets), knowledge, plan)
+
+
+def _from_sample(
+    sample: "Sample", test: str, alpha: float, depth: int | None, progress: bool, plan: _Plan
+) -> Discovery:
+    from gdag.reasoner.discovery.measured import Measured
+    from gdag.reasoner.discovery.search import find_skeleton
+    from gdag.reasoner.statistics.tester import Tester
+
+    names = sample.names
+    _check_size(len(names), plan.method)
+    knowledge = resolve(plan.stated, names, sample.left_out)
+    tests = Measured(Tester(sample, test, plan.deadline), plan.deadline)
+    with tests.progress(progress):
+        untested = tests.untested()
+        if len(untested) == len(names) * (len(names) - 1) // 2:
+            raise InputError(
+                f"the table has too few rows to test any pair of columns ({sample.size:,}); "
+                "a test needs ten complete rows for each degree of freedom",
+                Place(sample.file),
+            )
+        if plan.method == "exact":
+            p = tests.every(depth)
+            weights = {test: exact.weight(value, alpha) for test, value in p.items()}
+            found = _fitted(names, weights, p, knowledge, plan)
+        else:
+            skeleton = find_skeleton(names, tests, alpha, depth, plan.deadline)
+            found = _oriented(skeleton, knowledge, plan)
+    return replace(
+        found,
+        untested=tuple((names[x], names[y]) for x, y in untested),
+        data=tests.tester.report(),
+        alpha=alpha,
+        tests=tests.count,
+    )
+
+
+def _oriented(skeleton: Skeleton, knowledge: Knowledge, plan: _Plan) -> Discovery:
+    names = skeleton.names
+    restored = {pair(*arrow) for arrow in knowledge.required} - skeleton.edges
+    notes = [
+        f"An arrow between {listed(names[v] for v in ends)} is required, and stays, although "
+        f"{_statement(names, ends, skeleton.separators[ends][0])}."
+        for ends in sorted(restored)
+    ]
+    skeleton = replace(
+        skeleton, edges=skeleton.edges | restored, untested=skeleton.untested | restored
+    )
+    marks = orient(skeleton, plan.method, plan.colliders, knowledge, plan.deadline)
+    notes += conflicts(skeleton, marks, plan.colliders)
+    return _discovery(skeleton, marks, notes, knowledge, plan)
+
+
+def _fitted(
+    names: Sequence[str],
+    weights: exact.Weights,
+    p: dict[tuple[Pair, Given], float],
+    knowledge: Knowledge,
+    plan: _Plan,
+) -> Discovery:
+    skeleton, marks, overruled, ties = exact.best_fit(names, weights, knowledge, plan.deadline)
+    notes = [f"{ties} patterns fit equally well; the marks are those they share."] * (ties > 1)
+    for test in overruled:
+        claim = "denies" if weights[test] > 0 else "implies"
+        evidence = f"its p-value of {p[test]:.3g}" if p else "the statements"
+        notes.append(f"A best fit {claim} {_statement(names, *test)}, against {evidence}.")
+    separators = {
+        ends: (given, p.get((ends, given))) for ends, (given, _) in skeleton.separators.items()
+    }
+    return _discovery(replace(skeleton, separators=separators), marks, notes, knowledge, plan)
+
+
+def _statement(names: Sequence[str], ends: Pair, given: Given) -> Independence:
+    return Independence((names[ends[0]],), (names[ends[1]],), tuple(names[v] for v in given))
+
+
+def _discovery(
+    skeleton: Skeleton, marks: Marks, notes: Sequence[str], knowledge: Knowledge, plan: _Plan
+) -> Discovery:
+    names, edges = skeleton.names, []
+    for a, b in skeleton.edges:
+        if (b, a) in marks.arrowheads:
+            a, b = b, a
+        start = "<" if (b, a) in marks.arrowheads else "" if (b, a) in marks.tails else "o"
+        edges.append((names[a], start + ("->" if (a, b) in marks.arrowheads else "-o"), names[b]))
+    separators = [
+        Separator(names[x], names[y], tuple([names[v] for v in given]), p)
+        for (x, y), (given, p) in sorted(skeleton.separators.items())
+        if (x, y) not in skeleton.edges
+    ]
+    return Discovery(
+        plan.method,
+        Graph(names, edges),
+        tuple(explained(names, marks)),
+        tuple(separators),
+        tuple(notes),
+        cut=tuple((names[x], names[y]) for x, y in sorted(skeleton.cut)),
+        unused=knowledge.unused,
+    )

@@ -1,0 +1,97 @@
+"""Have the solver find the structures that fit a few variables' tests best."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from math import log
+
+from clingo import Model
+
+from gdag.asp.rules import program
+from gdag.asp.solver import Atoms, Solver, read_atoms
+from gdag.deadline import Deadline
+from gdag.dsl.dag import GDAG
+from gdag.errors import LimitError
+from gdag.reasoner.discovery.knowledge import Knowledge
+from gdag.reasoner.discovery.oracle import skeleton_of
+from gdag.reasoner.discovery.orientation import Marks, orient
+from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton, atoms
+
+MAX_VARIABLES = 7
+
+Weights = Mapping[tuple[Pair, Given], int]
+"""How much each test counts: above zero for independence, below for dependence."""
+
+_STRONGEST = 30
+
+
+def check_size(count: int) -> None:
+    """Refuse more variables than the method can handle."""
+    if count > MAX_VARIABLES:
+        raise LimitError(
+            f"the exact method handles up to {MAX_VARIABLES} variables, and there are {count}; "
+            "ignore some, or use fci"
+        )
+
+
+def all_tests(count: int, size: int) -> Iterator[tuple[Pair, Given]]:
+    """Yield every pair with every set of `size` other variables."""
+    for x, y in combinations(range(count), 2):
+        others = [v for v in range(count) if v not in (x, y)]
+        yield from (((x, y), given) for given in combinations(others, size))
+
+
+def weight(p: float, alpha: float) -> int:
+    """Return a test's weight, which grows with the distance of log p from log alpha."""
+    distance = min(abs(log(max(p, 1e-300) / alpha)), _STRONGEST)
+    return (1 + round(4 * distance)) * (1 if p >= alpha else -1)
+
+
+def stated_weights(count: int, sets: Mapping[Pair, Sequence[Given]]) -> Weights:
+    """Weigh each statement alike, and each dependence of a pair that none separates."""
+    tests = (test for size in range(count - 1) for test in all_tests(count, size))
+    weights = {(ends, given): -1 for ends, given in tests if ends not in sets}
+    return weights | {(ends, given): 1 for ends in sets for given in sets[ends]}
+
+
+def best_fit(
+    names: Sequence[str], weights: Weights, knowledge: Knowledge, deadline: Deadline
+) -> tuple[Skeleton, Marks, list[tuple[Pair, Given]], int]:
+    """Return what the best patterns share, the tests that they overrule, and their number.
+
+    An edge stays if any of them has it, and a mark if all of them do.
+    """
+    tests = [(ends, given) for size in range(len(names) - 1) for ends, given in
+             all_tests(len(names), size)]  # fmt: skip
+    queries = sorted({(x, given) for (x, _), given in tests})
+    number = {query: q for q, query in enumerate(queries)}
+    facts = [
+        atoms("observed", ((v,) for v in range(len(names)))),
+        atoms("source", ((q, x) for q, (x, _) in enumerate(queries))),
+        atoms("given", ((q, z) for q, (_, given) in enumerate(queries) for z in given)),
+        atoms("forbidden", sorted(knowledge.forbidden)) + knowledge.facts(),
+        *(
+            f"{'in' * (w > 0)}dependent({number[x, given]},{y},{abs(w)})."
+            for ((x, y), given), w in weights.items()
+        ),
+    ]
+    models: list[Atoms] = []
+
+    def keep(model: Model) -> None:
+        if model.optimality_proven or not model.cost:
+            models.append(read_atoms(model.symbols(shown=True)))
+
+    options = ["--opt-mode=optN", "--opt-strategy=usc", "--project=project"]
+    Solver(program("discovery/exact"), *facts, options=options, deadline=deadline).each(keep)
+    dags = [GDAG.canonical(names, map(tuple, m["arrow"]), m["confounded"]) for m in models]
+    skeletons = [skeleton_of(dag, deadline) for dag in dags]
+    first, *others = (orient(s, "fci", "majority", knowledge, deadline) for s in skeletons)
+    tails = {end: why for end, why in first.tails.items() if all(end in m.tails for m in others)}
+    heads = {
+        e: why for e, why in first.arrowheads.items() if all(e in m.arrowheads for m in others)
+    }
+    edges = frozenset().union(*(skeleton.edges for skeleton in skeletons))
+    separators = {ends: s for ends, s in skeletons[0].separators.items() if ends not in edges}
+    overruled = {((queries[q][0], y), queries[q][1]) for m in models for q, y in m["overruled"]}
+    shared = replace(skeletons[0], edges=edges, separators=separators)
+    return shared, Marks(heads, tails, votes=first.votes), sorted(overruled), len(models)
