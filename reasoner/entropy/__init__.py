@@ -1,0 +1,1 @@
+"""Distributions and entropic inequalities, ordinary and fine-grained (Pienaar 2017, section 4)."""

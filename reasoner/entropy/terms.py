@@ -1,0 +1,141 @@
+"""Entropies, mutual informations and linear inequalities in them, and how they are written."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from gdag.dsl.names import quote, spell
+
+Value = int | str
+"""What a node can show."""
+
+Setting = tuple[tuple[str, Value], ...]
+"""The values at which some nodes are held, sorted by node."""
+
+_INTEGER = re.compile(r"([+-]?(?:0|[1-9][0-9]{0,17}))(?:\.0*)?")
+_LATEX = {c: "\\" + c for c in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho - "
+    "sigma tau upsilon phi chi psi omega"
+)
+_LETTERS = {chr(0x3B1 + i): name for i, name in enumerate(_GREEK.split()) if name != "-"}
+_LETTERS |= {c: _LETTERS[c.lower()].title() for c in "ΓΔΘΛΞΠΣΥΦΨΩ"}
+
+
+def as_value(cell: object) -> Value:
+    """Return a cell as a value, so that 1, 1.0 and "+1" are one value and "01" is another."""
+    text = str(cell).strip()
+    whole = _INTEGER.fullmatch(text)
+    return int(whole[1]) if whole else text
+
+
+def spell_setting(setting: Setting) -> list[str]:
+    """Return each assignment as text, such as "A=0"."""
+    return [
+        f"{spell(name)}={value if isinstance(value, int) or value.isalnum() else quote(value)}"
+        for name, value in setting
+    ]
+
+
+class Term(NamedTuple):
+    """I(x:y|given), or H(x|given) if `y` is empty, with the nodes of `setting` held."""
+
+    x: tuple[str, ...]
+    y: tuple[str, ...] = ()
+    given: tuple[str, ...] = ()
+    setting: Setting = ()
+
+    @property
+    def nodes(self) -> frozenset[str]:
+        """The nodes that vary."""
+        return frozenset(self.x + self.y + self.given)
+
+    def entropies(self) -> list[tuple[frozenset[str], int]]:
+        """Return the joint entropies whose signed sum this is."""
+        z = frozenset(self.given)
+        signed = [(z.union(self.x), 1), (z, -1)]
+        if self.y:
+            signed += [(z.union(self.y), 1), (self.nodes, -1)]
+        return [(nodes, sign) for nodes, sign in signed if nodes]
+
+    def __str__(self) -> str:
+        x, y, given = ([spell(name) for name in names] for names in self[:3])
+        return write_term(x, y, given + spell_setting(self.setting))
+
+    def latex(self) -> str:
+        """Return the term for LaTeX's math mode."""
+        x, y, given = ([_latex(name) for name in names] for names in self[:3])
+        given += [f"{_latex(name)}{{=}}{_latex(str(value))}" for name, value in self.setting]
+        return write_term(x, y, given, "{:}", r" \mid ")
+
+
+def write_term(x: list[str], y: list[str], given: list[str], on: str = ":", bar: str = "|") -> str:
+    """Return an H or an I of names that are spelt already."""
+    head = f"I({','.join(x)}{on}{','.join(y)}" if y else f"H({','.join(x)}"
+    return f"{head}{bar}{','.join(given)})" if given else f"{head})"
+
+
+Sum = tuple[tuple[Fraction, Term | None], ...]
+"""Terms with their coefficients. None stands for one bit, in a constant."""
+
+
+@dataclass(frozen=True)
+class Inequality:
+    """Two sums, and "<=", ">=" or "=" between them."""
+
+    left: Sum
+    relation: str
+    right: Sum
+
+    @property
+    def terms(self) -> list[Term]:
+        """The terms of both sides."""
+        return [term for _, term in self.left + self.right if term]
+
+    def slacks(self) -> Iterator[Sum]:
+        """Yield the sums that it says are not negative: one, or two for an equation."""
+        if self.relation != ">=":
+            yield self.right + tuple((-weight, term) for weight, term in self.left)
+        if self.relation != "<=":
+            yield self.left + tuple((-weight, term) for weight, term in self.right)
+
+    def __str__(self) -> str:
+        return f"{_sum(self.left, str, str)} {self.relation} {_sum(self.right, str, str)}"
+
+    def latex(self) -> str:
+        """Return the inequality for LaTeX's math mode, with amsmath."""
+        left, right = (_sum(side, _latex_number, Term.latex) for side in (self.left, self.right))
+        relation = {"<=": r"\leq", ">=": r"\geq", "=": "="}[self.relation]
+        return f"{left} {relation} {right}"
+
+
+def _sum(terms: Sum, number: Callable[[Fraction], str], write: Callable[[Term], str]) -> str:
+    text = ""
+    for weight, term in terms:
+        factors = [number(abs(weight))] if abs(weight) != 1 or not term else []
+        sign = (" - " if weight < 0 else " + ") if text else "-" * (weight < 0)
+        text += sign + " ".join([*factors, write(term)] if term else factors)
+    return text or "0"
+
+
+def _latex_number(number: Fraction) -> str:
+    top, bottom = number.as_integer_ratio()
+    return str(top) if bottom == 1 else rf"\tfrac{{{top}}}{{{bottom}}}"
+
+
+def _latex(name: str) -> str:
+    if re.fullmatch(r"-?[0-9]+", name):
+        return name
+    if short := re.fullmatch(f"([A-Za-z{''.join(_LETTERS)}])([0-9]*)", name):
+        letter = f"{{\\{_LETTERS[short[1]]}}}" if short[1] in _LETTERS else short[1]
+        return f"{letter}_{{{short[2]}}}" if short[2] else letter
+    return r"\text{" + "".join(_LATEX.get(c, c) for c in name) + "}"
