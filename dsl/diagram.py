@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 from gdag.dsl.dag import GDAG, topological_order
-from gdag.dsl.names import check_name, in_order, spell
+from gdag.dsl.names import check_name, in_order, one_line, spell
 from gdag.errors import InputError, LimitError, Place
 
 MAX_NODES = 200_000
@@ -14,6 +14,7 @@ MAX_EDGES = 2_000_000
 
 MARKS = ("->", "<->", "--", "o->", "o-o", "o--")
 SYMMETRIC_MARKS = frozenset({"<->", "--", "o-o"})
+_MARK_RANK = {mark: i for i, mark in enumerate(sorted(MARKS))}
 
 Attributes = Mapping[str, str | None]
 """Attributes by key. A flag such as `exposure` has the value None."""
@@ -70,34 +71,49 @@ class Diagram:
         source: str | None = None,
         place_of: Callable[[Edge], Place | None] | None = None,
     ) -> None:
-        latent, selected, written = frozenset(latent), frozenset(selected), set(edges)
+        latent, selected, written = frozenset(latent), frozenset(selected), list(edges)
         vars(self).update(source=source, _place_of=place_of)
-        names = {*nodes, *latent, *selected, *(e[0] for e in written), *(e[2] for e in written)}
-        check_size(len(names), len(written), self.place())
+        names = {*nodes, *latent, *selected, *[e[0] for e in written], *[e[2] for e in written]}
+        place = self.place()
+        check_size(len(names), 0, place)
         for name in names:
-            check_name(name, self.place())
+            check_name(name, place)
         if both := latent & selected:
-            raise InputError(f"{spell(min(both))} is both latent and selected", self.place())
+            raise InputError(f"{spell(min(both))} is both latent and selected", place)
         rank = {name: i for i, name in enumerate(in_order(names))}
-        distinct = {self._normal(Edge(*edge), rank) for edge in written}
-        on_edges = {self._normal(e, rank): found for e, found in (edge_attributes or {}).items()}
+        ranked = self._ranked(written, rank)
+        check_size(0, len(ranked), place)
+        on_edges: dict[Edge, dict[str, str | None]] = {}
+        for edge, found in (edge_attributes or {}).items():
+            flipped = edge[1] in SYMMETRIC_MARKS and rank[edge[2]] < rank[edge[0]]
+            on_edges.setdefault(Edge(*(edge[::-1] if flipped else edge)), {}).update(found)
         vars(self).update(
             nodes=tuple(rank),
-            edges=tuple(sorted(distinct, key=lambda e: (rank[e.a], rank[e.b], e.mark))),
+            edges=tuple(map(Edge._make, map(ranked.__getitem__, sorted(ranked)))),
             latent=latent,
             selected=selected,
             node_attributes=_frozen(node_attributes or {}),
             edge_attributes=_frozen(on_edges),
-            attributes=MappingProxyType(dict(attributes or {})),
+            attributes=_cleaned({key: value or "" for key, value in (attributes or {}).items()}),
         )
 
-    def _normal(self, edge: Edge, rank: Mapping[str, int]) -> Edge:
-        a, mark, b = edge
-        if mark not in MARKS:
-            raise InputError(f"{mark!r} is no kind of edge; use {', '.join(MARKS)}", self.place())
-        if a == b and mark != "->":
-            raise InputError(f"the edge {edge} joins a node to itself", self.place(edge))
-        return Edge(b, mark, a) if mark in SYMMETRIC_MARKS and rank[b] < rank[a] else edge
+    def _ranked(
+        self, edges: Iterable[tuple[str, str, str]], rank: Mapping[str, int]
+    ) -> dict[int, tuple[str, str, str]]:
+        """Return the distinct edges, each under an integer that sorts by its ends, then mark."""
+        ranked, count = {}, len(rank)
+        for a, mark, b in edges:
+            if mark != "->":
+                if mark not in MARKS:
+                    message = f"{mark!r} is no kind of edge; use {', '.join(MARKS)}"
+                    raise InputError(message, self.place())
+                if a == b:
+                    loop = Edge(a, mark, b)
+                    raise InputError(f"the edge {loop} joins a node to itself", self.place(loop))
+                if mark in SYMMETRIC_MARKS and rank[b] < rank[a]:
+                    a, b = b, a
+            ranked[(rank[a] * count + rank[b]) * 8 + _MARK_RANK[mark]] = a, mark, b
+        return ranked
 
     @classmethod
     def of(cls, diagram: "Diagram") -> Self:
@@ -231,4 +247,9 @@ class Diagram:
 
 
 def _frozen(table: Mapping[Any, Attributes]) -> Mapping[Any, Attributes]:
-    return MappingProxyType({k: MappingProxyType(dict(v)) for k, v in table.items() if v})
+    return MappingProxyType({owner: _cleaned(found) for owner, found in table.items() if found})
+
+
+def _cleaned(attributes: Attributes) -> Attributes:
+    # Every format can hold what is on one line.
+    return MappingProxyType({one_line(k): v and one_line(v) for k, v in attributes.items()})

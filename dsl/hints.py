@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 from lark import UnexpectedInput
 
+from gdag.dsl.source import Source
 from gdag.errors import InputError, Place, suggestion
 
 _ARROWS = "edges are ->, <-, <->, --, o-> and o-o"
@@ -28,23 +28,22 @@ def check_bare_name(name: str, place: Place) -> None:
             raise InputError(_stray(character), place._replace(column=column))
 
 
-def explain(error: UnexpectedInput, lines: Sequence[str], start: str) -> tuple[str, int, int]:
-    """Return the message for lark's error, with the line and column to point at."""
+def explain(error: UnexpectedInput, source: Source, start: str) -> InputError:
+    """Return lark's error in the user's terms."""
     token = getattr(error, "token", None)
     if token is not None and token.type == "$END":
-        last = max((i for i, text in enumerate(lines) if text.strip()), default=0)
-        expected = getattr(error, "expected", ())
         message = f"the query is incomplete; {_QUERY}"
         if start == "spec":
-            opening, closing = "[]" if "RSQB" in expected else "{}"
+            opening, closing = "[]" if "RSQB" in getattr(error, "expected", ()) else "{}"
             message = f"a {opening} is never closed; add {closing}"
-        return message, last + 1, len(lines[last]) + 1
-    line = min(error.line, len(lines))
-    text, column = lines[line - 1], error.column
-    before, after = text[max(0, column - 201) : column - 1], text[column - 1 : column + 200]
+        return InputError(message, source.place(len(source.text.rstrip())))
+    place = source.place(min(error.pos_in_stream or 0, len(source.text)))
     if start == "independence":
-        return f"cannot read the query here; {_QUERY}, with quotes round odd names", line, column
-    return _likely_fix(before, after), line, column
+        message = f"cannot read the query here; {_QUERY}, with quotes round odd names"
+        return InputError(message, place)
+    text, column = place.text or "", (place.column or 1) - 1
+    before, after = text[max(0, column - 200) : column], text[column : column + 200]
+    return InputError(_likely_fix(before, after), place)
 
 
 def _likely_fix(before: str, after: str) -> str:

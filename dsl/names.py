@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from gdag.errors import InputError, Place
 
 _BARE = re.compile(r"[\w.]+")
+_ESCAPE = re.compile(r'\\(["\\])')
 _DIGITS = re.compile(r"([0-9]+)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _KEYWORDS = frozenset({"latent", "expect", "query", "not", "deleting", "distribution"})
@@ -21,7 +22,9 @@ def check_name(name: object, place: Place | None = None) -> None:
 
 def natural(name: str) -> str:
     """Return a sort key that puts X2 before X10."""
-    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name) + "\0" + name
+    parts = _DIGITS.split(name)
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return "".join(parts) + "\0" + name
 
 
 def in_order(names: Iterable[str]) -> tuple[str, ...]:
@@ -36,7 +39,12 @@ def quote(text: str) -> str:
 
 def unquote(string: str) -> str:
     """Undo `quote`. Other backslashes stay, so that LaTeX needs no escapes."""
-    return re.sub(r'\\(["\\])', r"\1", string[1:-1])
+    return _ESCAPE.sub(r"\1", string[1:-1]) if "\\" in string else string[1:-1]
+
+
+def one_line(text: str) -> str:
+    """Return the text with a space for each line break or other control character."""
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
 
 
 def spell(name: str) -> str:

@@ -1,5 +1,7 @@
 """The attributes that give a node a role, in the spellings that people use."""
 
+from functools import lru_cache
+
 from gdag.dsl.diagram import Attributes
 from gdag.errors import InputError, Place, suggestion
 
@@ -12,6 +14,13 @@ _SPELLINGS = {
 }
 _ROLE = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings}
 _TRUTH = {None: True, "true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_DECISIVE = ("latent", "unobserved", "hidden", "selected", "observed")
+
+
+def names_role(key: str) -> bool:
+    """Return whether an attribute with this key gives a role, whatever its value."""
+    word = key.lower()
+    return word == "observed" or (word in _ROLE and len(word) > 1)
 
 
 def split_roles(
@@ -26,12 +35,13 @@ def split_roles(
     others: dict[str, str | None] = {}
     for key, value in attributes.items():
         word = key.lower()
-        is_role = word == "observed" or (word in _ROLE and (len(word) > 1 or value is None))
-        if not is_role:
-            _refuse_misspelling(key, value, place)
+        truth = _TRUTH.get(value and value.lower())
+        if not (names_role(word) or (word in _ROLE and value is None)):
+            # Keeping "latnet" as an unknown attribute would answer for another graph.
+            if truth is not None and _is_misspelt(word[:100]):
+                raise InputError(f"unknown attribute {key}{suggestion(key, _DECISIVE)}", place)
             others[key] = value
             continue
-        truth = _TRUTH.get(value and value.lower())
         if truth is None:
             raise InputError(f"{key} must be true or false, not {value!r}", place)
         role, truth = ("latent", not truth) if word == "observed" else (_ROLE[word], truth)
@@ -40,12 +50,8 @@ def split_roles(
     return roles, others
 
 
-def _refuse_misspelling(key: str, value: str | None, place: Place | None) -> None:
-    # Keeping "latnet" as an unknown attribute would answer for another graph.
-    if (value and value.lower()) not in _TRUTH:
-        return
+@lru_cache(maxsize=256)
+def _is_misspelt(word: str) -> bool:
     from difflib import get_close_matches
 
-    decisive = ["latent", "unobserved", "hidden", "selected", "observed"]
-    if get_close_matches(key[:100].lower(), decisive, cutoff=0.8):
-        raise InputError(f"unknown attribute {key}{suggestion(key, decisive)}", place)
+    return bool(get_close_matches(word, _DECISIVE, cutoff=0.8))

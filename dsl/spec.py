@@ -48,8 +48,9 @@ class Excerpt(NamedTuple):
 
 @dataclass(frozen=True)
 class Spec:
-    """A parsed file."""
+    """A parsed file. `unread` says what else it holds, such as "the probabilities"."""
 
     graph: Diagram
     questions: tuple[Question, ...] = ()
     distribution: Excerpt | None = None
+    unread: tuple[str, ...] = ()

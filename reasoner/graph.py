@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from typing import Any, Self
 
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.formats import read_spec
@@ -26,6 +27,28 @@ class Graph(Diagram):
         from gdag.reasoner.structure.separation import separated_many
 
         return separated_many(self, queries)
+
+    @classmethod
+    def from_networkx(cls, graph: Any, latent: Iterable[object] = ()) -> Self:
+        """Return a graph of networkx. Nodes are latent if listed, or if an attribute says so.
+
+        >>> import networkx
+        >>> Graph.from_networkx(networkx.DiGraph([("U", "A"), ("U", "B")]), latent="U")
+        gdag.parse('U [latent]; U -> A; U -> B')
+        """
+        from gdag.dsl.formats.networkx import from_networkx
+
+        return cls.of(from_networkx(graph, latent))
+
+    def to_networkx(self) -> Any:
+        """Return a `DiGraph`, in which each `<->` edge has become a latent node.
+
+        An undirected graph gives a `Graph`, and a pattern a `MultiDiGraph` whose edges have
+        a `mark`. `from_networkx` undoes all three.
+        """
+        from gdag.dsl.formats.networkx import to_networkx
+
+        return to_networkx(self)
 
     def to_dsl(self) -> str:
         """Return the graph as a spec."""
@@ -64,6 +87,8 @@ def load(source: StrPath, *, cycles: bool = False) -> Graph:
 
 def load_spec(source: StrPath) -> Spec:
     """Return a file or a bundled model whole, with its questions. A file has precedence."""
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"a graph is loaded from a path or a name, not {type(source).__name__}")
     name = os.fspath(source)
     if name != "-" and (not os.path.exists(name) or os.path.isdir(name)):
         if path := model_path(name):

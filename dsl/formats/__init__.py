@@ -1,9 +1,6 @@
-"""Read a graph in whichever format it was written."""
+"""Read a graph in whichever format it was written, and write it in another."""
 
-from gdag.dsl.parser import parse_spec
-from gdag.dsl.spec import Spec
+from gdag.dsl.formats.reading import read_spec
+from gdag.dsl.formats.writing import FORMATS, Conversion, convert
 
-
-def read_spec(text: str, source: str) -> Spec:
-    """Parse a file's text. `source` is its name."""
-    return parse_spec(text, source)
+__all__ = ["FORMATS", "Conversion", "convert", "read_spec"]
