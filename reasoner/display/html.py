@@ -4,14 +4,32 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
+from gdag.deadline import Deadline
 from gdag.dsl.writer import statements
+from gdag.errors import GdagError
 from gdag.reasoner.display.blocks import Block, Heading, Lines, Picture, Table
+from gdag.reasoner.display.picture.figure import Figure, figure
+from gdag.reasoner.display.picture.ink import sheet
+from gdag.reasoner.display.picture.svg import to_svg
 from gdag.reasoner.result import Result
 
 NOTEBOOK_ROWS = 200
 """A notebook shows this many lines of a listing or a table. A report shows them all."""
 
+PICTURE_NODES, PICTURE_EDGES = 100, 250
+"""A larger graph is shown as the start of its spec."""
+
+_PICTURE_SECONDS = 5
 _SPEC_LINES = 40
+_LEGEND = {
+    "triangle": "triangles: observed",
+    "circle": "circles: latent",
+    "square": "squares: selected",
+    "marked": "orange: what the answer is about",
+    "given": "shaded: given",
+    "deleted": "dashed grey: deleted",
+    "added": "dashed orange: not an edge of the graph",
+}
 
 
 def to_html(blocks: Iterable[Block]) -> str:
@@ -85,8 +103,29 @@ def _listing(lines: Sequence[str], limit: int | None) -> str:
 def _left_out(count: int, limit: int | None, unit: str) -> str:
     if limit is None or count <= limit:
         return ""
-    return f"<p><small>… and {count - limit:,} more {unit}; print() shows them all.</small></p>"
+    return f"<p><small>… and {count - limit:,} more {unit}</small></p>"
 
 
 def _figure(picture: Picture) -> str:
-    return _listing(statements(picture.graph), _SPEC_LINES)
+    graph = picture.graph
+    nodes, edges = len(graph.nodes), len(graph.edges)
+    hint = f"{nodes:,} nodes and {edges:,} edges are too many to show here; gdag.draw draws more"
+    if nodes <= PICTURE_NODES and edges <= PICTURE_EDGES:
+        try:
+            laid_out = figure(picture, Deadline(_PICTURE_SECONDS))
+        except GdagError as error:
+            hint = str(error)
+        else:
+            svg = to_svg(sheet(laid_out)).replace(">", ' style="max-width:100%;height:auto">', 1)
+            return f"<figure>{svg}{_caption(laid_out)}</figure>"
+    return f"{_listing(statements(graph), _SPEC_LINES)}<p><small>{escape(hint)}</small></p>"
+
+
+def _caption(laid_out: Figure) -> str:
+    """Explain the marks of a highlighted picture."""
+    shown = {spot.look for spot in laid_out.spots} | {edge.look for edge in laid_out.strokes}
+    if shown <= {"plain"}:
+        return ""
+    shapes = {spot.node.shape for spot in laid_out.spots}
+    notes = [note for key, note in _LEGEND.items() if key in shown or key in shapes]
+    return f"<figcaption>{'; '.join(notes).capitalize()}.</figcaption>"

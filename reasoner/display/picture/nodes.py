@@ -1,0 +1,88 @@
+"""How nodes look: triangles if observed, circles if latent, squares if selected."""
+
+import cmath
+import math
+import textwrap
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from gdag.dsl.diagram import Diagram
+
+Shape = Literal["triangle", "circle", "square"]
+
+LINE_HEIGHT = 13.0
+
+_INSIDE = {
+    "triangle": (17.0, 22.0, 27.0),
+    "circle": (12.0, 14.0, 17.0, 20.0),
+    "square": (16, 19, 23),
+}
+_MARKER = {"triangle": 9.5, "circle": 7.0, "square": 8.5}
+_CORNERS = {"triangle": (90, 210, 330), "circle": (), "square": (45, 135, 225, 315)}
+_WIDTHS = {**dict.fromkeys("iljtfrI.,:;!'|()[]/- ", 0.33), **dict.fromkeys("mwMW%&@", 0.88)}
+
+
+@dataclass(frozen=True)
+class Node:
+    """A shape round the origin, with its name inside it or, in `lines`, below it."""
+
+    name: str
+    shape: Shape
+    radius: float
+    lines: tuple[str, ...] = ()
+
+    @cached_property
+    def corners(self) -> list[complex]:
+        """The corners of a triangle or a square."""
+        return [cmath.rect(self.radius, math.radians(angle)) for angle in _CORNERS[self.shape]]
+
+    @cached_property
+    def half_width(self) -> float:
+        """How far the shape or its name reaches to either side."""
+        return max(self.radius, max(map(_width, self.lines), default=0) / 2)
+
+    @cached_property
+    def depth(self) -> float:
+        """How far the shape or its name reaches downwards. Upwards, that is the radius."""
+        return 8 + LINE_HEIGHT * len(self.lines) if self.lines else self.radius
+
+    def covers(self, point: complex, margin: float) -> bool:
+        """Return whether a point is within `margin` of the shape or its name."""
+        x, y = abs(point.real), point.imag
+        if self.lines and x < self.half_width + margin and -self.depth - margin < y < margin - 8:
+            return True
+        if self.shape == "circle":
+            return abs(point) < self.radius + margin
+        if self.shape == "square":
+            return max(x, abs(y)) < self.radius * 0.707 + margin
+        inside = max(-y, 0.866 * x + y / 2) < self.radius / 2 + margin
+        return inside and abs(point) < self.radius + margin
+
+
+def nodes_of(graph: Diagram) -> list[Node]:
+    """Return the nodes in the graph's order. Names go inside only if all of them are short."""
+    shapes: dict[str, Shape] = dict.fromkeys(graph.nodes, "triangle")
+    shapes.update(dict.fromkeys(graph.latent, "circle"))
+    shapes.update(dict.fromkeys(graph.selected, "square"))
+    longest = dict.fromkeys(_INSIDE, 1)
+    for name, shape in shapes.items():
+        longest[shape] = max(longest[shape], len(name) + sum(map(_is_wide, name)))
+    if all(longest[shape] <= len(radii) for shape, radii in _INSIDE.items()):
+        return [Node(name, s, _INSIDE[s][longest[s] - 1]) for name, s in shapes.items()]
+    return [Node(name, shape, _MARKER[shape], _wrapped(name)) for name, shape in shapes.items()]
+
+
+def _wrapped(name: str) -> tuple[str, ...]:
+    return tuple(textwrap.wrap(name, 18, break_long_words=False, break_on_hyphens=False))
+
+
+def _width(line: str) -> float:
+    """Estimate a line's width in 12-point Times, so that no font decides the layout."""
+    ems = (_WIDTHS.get(c, 1 if _is_wide(c) else 0.69 if c.isupper() else 0.5) for c in line)
+    return 12 * sum(ems)
+
+
+def _is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in "WF"
