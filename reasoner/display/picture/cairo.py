@@ -1,8 +1,9 @@
-"""Write a sheet as PNG or PDF, as the background of an empty graph that Graphviz renders."""
+"""Write a sheet as PNG or PDF, by having Graphviz render it as a graph's background."""
 
 from gdag.deadline import Deadline
+from gdag.dsl.names import quote
 from gdag.reasoner.display.picture import graphviz
-from gdag.reasoner.display.picture.ink import Path, Sheet, Text
+from gdag.reasoner.display.picture.ink import FONTS, Path, Sheet, Text
 
 _DPI = 288
 _MAX_PIXELS, _MAX_SIDE = 40e6, 30_000
@@ -13,23 +14,27 @@ def rendered(sheet: Sheet, output: str, deadline: Deadline) -> bytes:
     width, height = sheet.size.real, sheet.size.imag
     zoom = min((_MAX_PIXELS / (width * height)) ** 0.5, _MAX_SIDE / max(width, height))
     dpi = min(_DPI, 72 * zoom) if output == "png" else 72
-    marks = " ".join(_text(m) if isinstance(m, Text) else _path(m) for m in sheet.marks)
-    # Graphviz reads at most 16 kB of one string, and no escape but that of the quote.
-    marks = marks.replace("\\", "\\\\")
-    pieces = (marks[i : i + 3000].replace('"', '\\"') for i in range(0, len(marks) + 1, 3000))
-    background = " + ".join(f'"{piece}"' for piece in pieces)
-    corners = f'a [pos="0,0"]; b [pos="{width:f},{height:f}"]'
-    dot = (
-        f"graph {{ dpi={dpi:f}; pad=0; margin=0; notranslate=true; _background={background}; "
-        f'node [style=invis, shape=point, width=0, label=""]; {corners} }}'
-    )
-    return graphviz.run(dot, "nop2", output, deadline)
+    paths = " ".join(_path(mark) for mark in sheet.marks if isinstance(mark, Path))
+    # Graphviz reads at most 16 kB of one string.
+    background = " + ".join(f'"{paths[i : i + 8000]}"' for i in range(0, len(paths) + 1, 8000))
+    lines = [
+        f"dpi={dpi:f}; pad=0; margin=0; notranslate=true; _background={background}",
+        'node [shape=none, fixedsize=shape, width=0.01, height=0.01, margin=0, label=""]',
+        f'low [pos="0,0"]; high [pos="{width:f},{height:f}"]',
+        *(f"{i} [{_text(mark)}]" for i, mark in enumerate(sheet.marks) if isinstance(mark, Text)),
+    ]
+    return graphviz.run("\n".join(["graph {", *lines, "}"]), "nop2", output, deadline)
 
 
 def _text(mark: Text) -> str:
-    font = _counted("Times-Italic" if mark.italic else "Times-Roman")
-    place = f"{mark.point.real:.2f} {mark.point.imag:.2f} 0 0"
-    return f"F {mark.size} {font} c {_counted(mark.colour)} T {place} {_counted(mark.text)}"
+    """Return the attributes of a node that shows only a line of text."""
+    middle = f"{mark.point.real:.2f},{mark.point.imag + 0.33 * mark.size:.2f}"
+    font = f"{','.join(FONTS)},{' Italic' * mark.italic}"
+    label = quote(mark.text.replace("&", "&amp;"))
+    return (
+        f'label={label}, pos="{middle}", '
+        f'fontname="{font}", fontsize={mark.size}, fontcolor="{mark.colour}"'
+    )
 
 
 def _path(mark: Path) -> str:
@@ -45,4 +50,4 @@ def _path(mark: Path) -> str:
 
 
 def _counted(text: str) -> str:
-    return f"{len(text.encode())} -{text}"
+    return f"{len(text)} -{text}"

@@ -31,19 +31,27 @@ def samples(curve: Curve, step: float) -> list[complex]:
     return [point_at(curve, pieces * i / count) for i in range(count + 1)]
 
 
-def trimmed(curve: Curve, covered: Callable[[complex], bool]) -> Curve:
-    """Return the curve from where it first leaves a region, or all of it if it never does."""
-    steps = (i / 16 for i in range(1, 16 * (len(curve) // 3) + 1))
-    outside = next((t for t in steps if not covered(point_at(curve, t))), None)
-    if outside is None:
-        return curve
-    inside = outside - 1 / 16
+def trimmed(curve: Curve, covered: Callable[[complex], bool], reach: float) -> Curve:
+    """Return the curve from where it leaves a region that lies within `reach` of its start.
+
+    Something is always left, even of a loop or of an edge between nodes that overlap.
+    """
+    end = len(curve) // 3 * (0.5 if abs(curve[-1] - curve[0]) < 1 else 0.9)
+    step = min(1 / 16, max(4, reach / 30) / (abs(curve[3] - curve[0]) + 1))
+    inside = t = 0.0
+    while (t := t + step) < end - step:
+        point = point_at(curve, t)
+        if abs(point - curve[0]) > reach:
+            break
+        if covered(point):
+            inside = t
+    outside = inside + step
     for _ in range(10):
         middle = (inside + outside) / 2
         inside, outside = (
             (middle, outside) if covered(point_at(curve, middle)) else (inside, middle)
         )
-    piece = int(inside)
+    piece = int(outside)
     b, c, d = curve[3 * piece + 1 : 3 * piece + 4]
     t = outside - piece
     bc, cd = b + t * (c - b), c + t * (d - c)

@@ -101,11 +101,12 @@ class _Router:
                 ):
                     self.grid[x, y].append(v)
         curves = {}
+        causal = all(mark in ("->", "<->") for _, mark, _ in links)
         # Where two edges join one pair, the arrow gets the straight line.
         for number, link in sorted(enumerate(links), key=lambda item: item[1][1] != "->"):
             u, _, v = link
             best: tuple[float, Curve] | None = None
-            for curve in self.candidates(number, link):
+            for curve in self.candidates(number, link, causal):
                 cost = self.obstacles(curve, u, v) if careful else 0
                 if best is None or cost < best[0]:
                     best = cost, curve
@@ -116,7 +117,7 @@ class _Router:
             curves[link] = self.clipped(self.clipped(best[1][::-1], v)[::-1], u)
         return curves
 
-    def candidates(self, number: int, link: Link) -> Iterator[Curve]:
+    def candidates(self, number: int, link: Link, causal: bool) -> Iterator[Curve]:
         u, mark, v = link
         a, b = self.spots[u].centre, self.spots[v].centre
         if a == b:
@@ -126,10 +127,11 @@ class _Router:
         if link in self.pulls:
             yield arc(a, self.pulls[link], b)
             return
-        # Bend away from the middle of the picture first, and downwards from its middle line.
-        outwards = 1 if (((a + b) / 2 - self.middle - 1j) / (b - a)).imag >= 0 else -1
+        # Bend away from the middle of the picture first, or from names below the nodes.
+        lift = 1000j if self.spots[u].node.lines else 1j
+        outwards = 1 if (((a + b) / 2 - self.middle + lift) / (b - a)).imag >= 0 else -1
         others = self.taken[frozenset((u, v))]
-        bends = (0.16, -0.16, *_BENDS) if mark == "<->" and not self.routes else _BENDS
+        bends = (0.16, -0.16, *_BENDS) if mark == "<->" and causal else _BENDS
         curves = [bent(a, b, outwards * bend) for bend in bends]
         if route := self.routes.get(number):
             ordered = route if abs(route[0] - a) <= abs(route[0] - b) else route[::-1]
@@ -150,7 +152,8 @@ class _Router:
 
     def clipped(self, curve: Curve, v: int) -> Curve:
         node, centre, _ = self.spots[v]
-        return trimmed(curve, lambda point: node.covers(point - centre, 2))
+        reach = abs(complex(node.half_width, node.depth)) + 3
+        return trimmed(curve, lambda point: node.covers(point - centre, 2), reach)
 
 
 def _cells(low: float, high: float) -> range:

@@ -8,6 +8,7 @@ from gdag.reasoner.display.picture.figure import Figure, Look, Spot, Stroke
 from gdag.reasoner.display.picture.nodes import LINE_HEIGHT
 
 WHITE = "#ffffff"
+FONTS = ("Times New Roman", "Liberation Serif", "Times", "serif")
 
 _MARGIN = 6
 _ARROW, _RING = 8.0, 2.8
@@ -62,7 +63,8 @@ def sheet(figure: Figure) -> Sheet:
     points = [point for stroke in strokes for point in stroke.curve]
     for node, centre, _ in figure.spots:
         reach = node.half_width * (1.08 if node.lines else 1)
-        points += [centre + complex(reach, node.radius), centre - complex(reach, node.depth)]
+        depth = node.depth / (2 if node.shape == "triangle" and not node.lines else 1)
+        points += [centre + complex(reach, node.radius), centre - complex(reach, depth)]
     xs, ys = [p.real for p in points] or [0], [p.imag for p in points] or [0]
     low = complex(min(xs) - _MARGIN, min(ys) - _MARGIN)
     marks: list[Path | Text] = []
@@ -100,7 +102,7 @@ def _tipped(curve: Curve, sign: str, pen: Pen) -> tuple[Curve, list[Path]]:
     if sign == "-":
         return curve, []
     tip, room = curve[0], 2 * _RING if sign == "o" else 0.7 * _ARROW
-    rest = trimmed(curve, lambda point: abs(point - tip) < room)
+    rest = trimmed(curve, lambda point: abs(point - tip) < room, room)
     back = (rest[0] - tip) / (abs(rest[0] - tip) or 1)
     if sign == "o":
         return rest, [Path("circle", [tip + _RING * back, tip], Pen(pen.colour, WHITE, pen.width))]

@@ -57,18 +57,21 @@ def lay_out(
         return Layout(layers, {})
     tried = [_springs(nodes, links, deadline, seed, {}) for seed in range(1, 9)]
     best = min(tried, key=lambda centres: round(_mess(centres, links), 1))
-    if _mess(best, links) + 0.5 >= mess:
+    if _mess(best, links) + 0.5 > mess:
         return Layout(layers, {})
     best = max(_turns(best), key=lambda centres: _poise(nodes, links, centres))
-    scale = _scale(nodes, links, best)
+    xs, ys = _aligned([point.real for point in best]), _aligned([point.imag for point in best])
+    best = list(map(complex, xs, ys))
+    scale = min(1.4, _scale(nodes, links, best))
     return Layout([scale * point for point in best], {})
 
 
 def _layers(nodes: Sequence[Node], links: Sequence[Link], deadline: Deadline) -> Layout:
     # Time runs upwards, as in the papers, unless names hang below the nodes.
     direction = "TB" if nodes[0].lines else "BT"
+    spacing = "ranksep=0.55; nodesep=0.22" if nodes[0].lines else "ranksep=0.45; nodesep=0.4"
     small = len(nodes) <= _SMALL_NODES and len(links) <= _SMALL_EDGES
-    lines = [f"rankdir={direction}; ranksep=0.45; nodesep={0.2 if nodes[0].lines else 0.4}"]
+    lines = [f"rankdir={direction}; {spacing}"]
     if len(links) > 2 * _QUICK_EDGES:
         lines.append("nslimit=1; nslimit1=1; mclimit=0.1; splines=none")
     lines.append("edge [dir=none, headclip=false, tailclip=false]")
@@ -124,8 +127,10 @@ def _mess(centres: Sequence[complex], links: Sequence[Link]) -> float:
     segments = [(centres[u], centres[v]) for u, v in pairs]
     mess = float(sum(cross(*one, *other) for one, other in combinations(segments, 2)))
     for a, b in segments:
+        # An edge can bend round a node on its way up, but looks poor along a row.
+        weight = 1 if abs((b - a).imag) < 10 else 0.4
         for along in ((point - a) / (b - a) for point in centres):
-            mess += 0.4 * (0.01 < along.real < 0.99 and abs(along.imag * (b - a)) < 18)
+            mess += weight * (0.01 < along.real < 0.99 and abs(along.imag * (b - a)) < 18)
     return mess + 2 * sum(abs(a - b) < 34 for a, b in combinations(centres, 2))
 
 
@@ -136,6 +141,17 @@ def _turns(centres: Sequence[complex]) -> Iterator[list[complex]]:
     for angle in sorted(angles) or [0.0]:
         for quarter in (1, 1j, -1, -1j):
             yield [(point - middle) * cmath.rect(1, -angle) * quarter for point in centres]
+
+
+def _aligned(values: Sequence[float]) -> list[float]:
+    """Make coordinates equal where they nearly are."""
+    groups: list[list[float]] = []
+    for value in sorted(values):
+        if not groups or value - groups[-1][0] > 16:
+            groups.append([])
+        groups[-1].append(value)
+    means = {value: sum(group) / len(group) for group in groups for value in group}
+    return [means[value] for value in values]
 
 
 def _poise(nodes: Sequence[Node], links: Sequence[Link], centres: Sequence[complex]) -> float:

@@ -15,8 +15,8 @@ Shape = Literal["triangle", "circle", "square"]
 LINE_HEIGHT = 13.0
 
 _INSIDE = {
-    "triangle": (17.0, 22.0, 27.0),
-    "circle": (12.0, 14.0, 17.0, 20.0),
+    "triangle": (17.0, 21.5, 25.5),
+    "circle": (12.0, 14.0, 16.5, 19.5, 22.5),
     "square": (16, 19, 23),
 }
 _MARKER = {"triangle": 9.5, "circle": 7.0, "square": 8.5}
@@ -41,7 +41,11 @@ class Node:
     @cached_property
     def half_width(self) -> float:
         """How far the shape or its name reaches to either side."""
-        return max(self.radius, max(map(_width, self.lines), default=0) / 2)
+        return max(self.radius, max(self._widths, default=0) / 2)
+
+    @cached_property
+    def _widths(self) -> list[float]:
+        return [_width(line) for line in self.lines]
 
     @cached_property
     def depth(self) -> float:
@@ -51,8 +55,9 @@ class Node:
     def covers(self, point: complex, margin: float) -> bool:
         """Return whether a point is within `margin` of the shape or its name."""
         x, y = abs(point.real), point.imag
-        if self.lines and x < self.half_width + margin and -self.depth - margin < y < margin - 8:
-            return True
+        if self.lines and -self.depth - margin < y < margin - 10:
+            row = min(max(0, int((-y - 8) / LINE_HEIGHT)), len(self.lines) - 1)
+            return x < max(self.radius, self._widths[row] / 2) + margin
         if self.shape == "circle":
             return abs(point) < self.radius + margin
         if self.shape == "square":

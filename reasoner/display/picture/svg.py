@@ -2,9 +2,7 @@
 
 from html import escape
 
-from gdag.reasoner.display.picture.ink import WHITE, Path, Sheet, Text
-
-_FONTS = "'Times New Roman', 'Liberation Serif', Times, serif"
+from gdag.reasoner.display.picture.ink import FONTS, WHITE, Path, Sheet, Text
 
 
 def to_svg(sheet: Sheet) -> str:
@@ -14,7 +12,7 @@ def to_svg(sheet: Sheet) -> str:
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width:.0f}pt" '
             f'height="{height:.0f}pt" viewBox="0 0 {width:.1f} {height:.1f}" '
-            f'font-family="{_FONTS}" text-anchor="middle" stroke-linejoin="round">',
+            f'font-family="{", ".join(FONTS)}" text-anchor="middle" stroke-linejoin="round">',
             f'<rect width="{width:.1f}" height="{height:.1f}" fill="{WHITE}"/>',
             *(_text(m, height) if isinstance(m, Text) else _path(m, height) for m in sheet.marks),
             "</svg>\n",

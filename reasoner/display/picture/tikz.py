@@ -18,8 +18,8 @@ _SHAPES = {
 }
 _TIPS = {"-": "", "<": "Stealth", ">": "Stealth", "o": "{Circle[open]}"}
 _ESCAPES = {
-    **{character: "\\" + character for character in "#$%&{}"},
-    **{character: rf"\texttt{{\char{ord(character)}}}" for character in '"\\^~'},
+    **{character: "\\" + character for character in "#%&{}"},
+    **{character: rf"\texttt{{\char{ord(character)}}}" for character in '"$\\^~'},
     "_": r"\_",
     "<": r"\textless{}",
     ">": r"\textgreater{}",
@@ -37,7 +37,7 @@ _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 
 def to_tikz(figure: Figure) -> str:
     """Return a `tikzpicture`, for a document that loads TikZ."""
-    return f"{_LIBRARIES}%\n{_picture(figure)}"
+    return f"{_LIBRARIES}% Put this line in the preamble too.\n{_picture(figure)}"
 
 
 def to_tex(figure: Figure) -> str:
@@ -53,7 +53,7 @@ def _picture(figure: Figure) -> str:
     unit = min(_UNIT, 7000 / (reach or 1))  # TeX has no length of more than 16,383 points.
     options = [
         f"x={unit:.4g}pt, y={unit:.4g}pt",
-        r"name below/.style={below, align=center, inner sep=1.5pt, font=\footnotesize}",
+        r"name below/.style={below, align=center, inner sep=2.5pt, font=\footnotesize}",
         "link/.style={shorten <=1pt, shorten >=1pt}",
     ]
     for shape, radius in sorted(radii.items()):
