@@ -30,9 +30,6 @@ class Frame(Protocol):
     def columns(self) -> Any: ...
 
 
-Source = StrPath | Excerpt | Frame | Mapping[Any, Iterable[Any]]
-"""A path, "-" for standard input, text with its place, a DataFrame, or columns by name."""
-
 _DECIMAL_COMMA = r"^([+-]?[0-9]*),([0-9]+(?:[eE][+-]?[0-9]+)?)$"
 _THOUSANDS = r"^[+-]?[1-9][0-9]{0,2},[0-9]{3}$"
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
@@ -72,6 +69,10 @@ class Table:
         return Place(self.file, self.lines[row])
 
 
+Source = StrPath | Excerpt | Table | Frame | Mapping[Any, Iterable[Any]]
+"""A path, "-" for standard input, text with its place, a DataFrame, or columns by name."""
+
+
 def read_table(source: Source, known: Collection[str] = ()) -> Table:
     """Return a table that has a header and at least one row.
 
@@ -88,7 +89,7 @@ def read_batches(source: Source, known: Collection[str] = ()) -> Iterator[Table]
     """Yield a table in pieces, so that a caller can shrink each before it reads the next."""
     if isinstance(source, str | os.PathLike | Excerpt):
         return _from_text(read_rows(source), known)
-    return iter([_from_columns(source)])
+    return iter([source if isinstance(source, Table) else _from_columns(source)])
 
 
 def _from_text(batches: Iterator[Rows], known: Collection[str]) -> Iterator[Table]:

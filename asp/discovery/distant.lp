@@ -21,7 +21,8 @@ _may_precede(A, C) :- _may_precede(A, B), _possible(B, C).
 % A separable pair is separated by the nodes that X reaches along paths of colliders within
 % the ancestors of X and Y. If neighbours do not suffice, such a path starts X <-> U <-* W.
 % Then U is an ancestor of Y and not of X. The same holds with X and Y exchanged.
-_may_collide(A, B, C) :- joined(A, B), joined(B, C), A != C, not inside(A, B, C).
+_may_collide(A, B, C) :-
+    joined(A, B), joined(B, C), A != C, not inside(A, B, C), not inside(C, B, A).
 _turns(X, U) :- _may_collide(X, U, _).
 _start(X, Y, U) :- _turns(X, U), joined(X, Y), _possible(U, Y).
 _start(X, Y, U) :- _turns(X, U), _possible(U, T), T != X, joined(X, Y), Y != U, _may_precede(T, Y).

@@ -23,6 +23,8 @@
 #defined outside/3.
 #defined wants/4.
 
+inside(C, B, A) :- inside(A, B, C).
+outside(C, B, A) :- outside(A, B, C).
 joined(A, B) :- link(A, B).
 joined(B, A) :- link(A, B).
 circle(A, B) :- joined(A, B), not arrowhead(A, B), not directed(B, A), not disputed(A, B).

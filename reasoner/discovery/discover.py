@@ -90,14 +90,18 @@ def discover(
         if statements is not None:
             return _from_sets(*read_statements(statements), plan)
         from gdag.reasoner.statistics.correction import check_alpha
-        from gdag.reasoner.statistics.reading import read_sample
+        from gdag.reasoner.statistics.reading import Probabilities, read_sample
         from gdag.reasoner.statistics.tester import kind_for
 
         assert data is not None
         check_alpha(alpha)
-        sample = read_sample(
-            data, ignore=ignore, categorical=categorical, numeric=numeric, default=kind_for(test)
-        )
+        kinds = {"categorical": categorical, "numeric": numeric}
+        try:
+            sample = read_sample(data, only=None, ignore=ignore, default=kind_for(test), **kinds)
+        except Probabilities as found:
+            from gdag.reasoner.discovery.distribution import separators_of
+
+            return _from_sets(*separators_of(found.table, ignore, plan.deadline), plan)
         return _from_sample(sample, test, alpha, depth, progress, plan)
     except OutOfTime:
         return Discovery(method, None)

@@ -1,8 +1,7 @@
 """Have the solver find the structures that fit a few variables' tests best."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
 from math import log
 
 from clingo import Model
@@ -15,7 +14,7 @@ from gdag.errors import LimitError
 from gdag.reasoner.discovery.knowledge import Knowledge
 from gdag.reasoner.discovery.oracle import skeleton_of
 from gdag.reasoner.discovery.orientation import Marks, orient
-from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton, atoms
+from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton, all_tests, atoms
 
 MAX_VARIABLES = 7
 
@@ -34,13 +33,6 @@ def check_size(count: int) -> None:
         )
 
 
-def all_tests(count: int, size: int) -> Iterator[tuple[Pair, Given]]:
-    """Yield every pair with every set of `size` other variables."""
-    for x, y in combinations(range(count), 2):
-        others = [v for v in range(count) if v not in (x, y)]
-        yield from (((x, y), given) for given in combinations(others, size))
-
-
 def weight(p: float, alpha: float) -> int:
     """Return a test's weight, which grows with the distance of log p from log alpha."""
     distance = min(abs(log(max(p, 1e-300) / alpha)), _STRONGEST)
@@ -49,8 +41,7 @@ def weight(p: float, alpha: float) -> int:
 
 def stated_weights(count: int, sets: Mapping[Pair, Sequence[Given]]) -> Weights:
     """Weigh each statement alike, and each dependence of a pair that none separates."""
-    tests = (test for size in range(count - 1) for test in all_tests(count, size))
-    weights = {(ends, given): -1 for ends, given in tests if ends not in sets}
+    weights = {(ends, given): -1 for ends, given in all_tests(count) if ends not in sets}
     return weights | {(ends, given): 1 for ends in sets for given in sets[ends]}
 
 
@@ -61,9 +52,7 @@ def best_fit(
 
     An edge stays if any of them has it, and a mark if all of them do.
     """
-    tests = [(ends, given) for size in range(len(names) - 1) for ends, given in
-             all_tests(len(names), size)]  # fmt: skip
-    queries = sorted({(x, given) for (x, _), given in tests})
+    queries = sorted({(x, given) for (x, _), given in all_tests(len(names))})
     number = {query: q for q, query in enumerate(queries)}
     facts = [
         atoms("observed", ((v,) for v in range(len(names)))),

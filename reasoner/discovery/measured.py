@@ -1,13 +1,12 @@
 """Run a search's tests on a sample, none of the slow ones twice, with a count on show."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
 
 from gdag.deadline import Deadline
-from gdag.reasoner.discovery.exact import all_tests
-from gdag.reasoner.discovery.skeleton import Given, Pair
+from gdag.reasoner.discovery.skeleton import Given, Pair, all_tests
 from gdag.reasoner.statistics.sample import Outcomes, Queries
 from gdag.reasoner.statistics.tester import Tester
 
@@ -24,7 +23,7 @@ class Measured:
         self._quick = not any(column.levels or column.missing for column in columns)
         self._step = 50_000 if self._quick else max(10, _ROWS_AT_ONCE // len(columns[0].values))
         self._known: dict[tuple[int, ...], list[float]] = {}
-        self._show = lambda size, done: None
+        self._show: Callable[[int, int], None] = lambda size, done: None
 
     def __call__(self, queries: Queries) -> Outcomes:
         if (self._quick and queries.shape[1] > 2) or not len(queries):
@@ -44,9 +43,10 @@ class Measured:
 
     def every(self, depth: int | None) -> dict[tuple[Pair, Given], float]:
         """Return the p-value of each test that decides anything, given up to `depth` columns."""
-        count, found = len(self.tester.sample.columns), {}
+        count = len(self.tester.sample.columns)
+        found: dict[tuple[Pair, Given], float] = {}
         for size in range(count - 1)[: None if depth is None else depth + 1]:
-            tests = list(all_tests(count, size))
+            tests = [test for test in all_tests(count) if len(test[1]) == size]
             p = self(np.array([(*ends, *given) for ends, given in tests])).p.tolist()
             found.update(zip(tests, p, strict=True))
         return {test: value for test, value in found.items() if not np.isnan(value)}

@@ -8,7 +8,7 @@ from gdag.asp.rules import program
 from gdag.asp.solver import derive
 from gdag.deadline import Deadline
 from gdag.reasoner.discovery.knowledge import Knowledge
-from gdag.reasoner.discovery.skeleton import Skeleton, Triple, Vote, atoms, pair, side, unshielded
+from gdag.reasoner.discovery.skeleton import Skeleton, Triple, Vote, atoms, pair, unshielded
 
 End = tuple[int, int]
 """The end at the second node, of the edge from the first."""
@@ -60,6 +60,7 @@ def orient(
         run.round(*stages[0])
     run.poll(unshielded(skeleton.edges, skeleton.untested))
     run.round("discovery/colliders")
+    run.known["outside"] = ""  # The colliders have had their say.
     while any(run.round(*stage) for stage in stages):
         pass
     return run.marks
@@ -69,23 +70,22 @@ class _Run:
     def __init__(self, skeleton: Skeleton, colliders: str, deadline: Deadline) -> None:
         self.skeleton, self.colliders, self.deadline = skeleton, colliders, deadline
         self.marks = Marks()
-        self.known = atoms("link", sorted(skeleton.edges))
+        self.known = {"link": atoms("link", sorted(skeleton.edges)), "inside": "", "outside": ""}
 
     def poll(self, triples: Iterable[Triple]) -> None:
         """Find out, for each triple, whether the separators of its ends hold its middle."""
         new = sorted({(min(a, c), b, max(a, c)) for a, b, c in triples} - self.marks.votes.keys())
         votes = dict(zip(new, self.skeleton.poll(new), strict=True))
         self.marks.votes.update(votes)
-        self.known += "".join(
-            f"{where}({a},{b},{c}).{where}({c},{b},{a})."
-            for (a, b, c), vote in votes.items()
-            if (where := side(vote, self.colliders))
-        )
+        for side in ("inside", "outside"):
+            agreed = (triple for triple, vote in votes.items() if vote.side(self.colliders) == side)
+            self.known[side] += atoms(side, agreed)
 
     def round(self, rules: str, facts: str = "") -> bool:
         """Apply some rules once, and return whether that changed anything."""
         marks, before = self.marks, self.marks.size()
-        found = derive(program(rules), self.known, marks.facts(), facts, deadline=self.deadline)
+        texts = program(rules), *self.known.values(), marks.facts(), facts
+        found = derive(*texts, deadline=self.deadline)
         for kind, a, b, (rule, *nodes) in sorted(found["granted"]):
             marks.arrowheads.setdefault((a, b), Why(rule, tuple(nodes)))
             if kind == "directed":

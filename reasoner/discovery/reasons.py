@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gdag.dsl.names import spell
 from gdag.reasoner.discovery.orientation import Marks, Why
-from gdag.reasoner.discovery.skeleton import Skeleton, Triple, pair, side
+from gdag.reasoner.discovery.skeleton import Skeleton, Triple, pair
 
 _WORDS = {
     "collider": "{1} joins {0} and {2}, and {vote}",
@@ -50,7 +50,7 @@ def conflicts(skeleton: Skeleton, marks: Marks, colliders: str) -> Iterator[str]
             "close a cycle."
         )
     for (a, b, c), vote in sorted(marks.votes.items()):
-        where, words = side(vote, colliders), _vote((a, b, c), names, marks)
+        where, words = vote.side(colliders), _vote((a, b, c), names, marks)
         if where is None:
             yield f"{spell(names[b])} {words}, which leaves open whether it is a collider."
         elif where == "inside" and all((v, b) in marks.arrowheads for v in (a, c)):
@@ -68,7 +68,8 @@ def _reason(why: Why, names: Sequence[str], marks: Marks) -> str:
 def _vote(triple: Triple, names: Sequence[str], marks: Marks, named: bool = True) -> str:
     a, _, c = triple
     ends = f"{spell(names[a])} and {spell(names[c])}" if named else "them"
-    inside, total = marks.votes[triple]
+    inside, total, share = marks.votes[triple]
     if total == 1:
         return f"is {'in' if inside else 'not in'} the set that separates {ends}"
-    return f"is in {inside} of the {total} sets that separate {ends}"
+    weight = f" ({share:.0%} by weight)" * (share != inside / total)
+    return f"is in {inside} of the {total} sets that separate {ends}{weight}"

@@ -21,7 +21,6 @@ from gdag.reasoner.discovery.skeleton import (
     Vote,
     atoms,
     pair,
-    side,
     unshielded,
 )
 from gdag.reasoner.discovery.subsets import MAX_SETS, Masks, Subsets
@@ -33,7 +32,8 @@ Pools = Callable[[Queries], Masks]
 
 _ROUNDS = (0, 1, 4, 32, MAX_SETS)
 _CELLS = 2**21
-_BEYOND = 2
+# Sets vote if they are at most this much larger than the first separator found.
+_BEYOND = 3
 
 
 def find_skeleton(
@@ -54,9 +54,9 @@ class _Search:
         self.joined = ~np.eye(size, dtype=bool)
         self.separators: dict[Pair, tuple[Given, float]] = {}
         self.cut: set[Pair] = set()
-        # The pools from which the separators of each size came, and those of each pair.
+        # The pools from which each pair's first separator came, and the sets that vote.
         self.origins: dict[Pair, Pools] = {}
-        self.found: dict[Pair, list[Given]] = {}
+        self.found: dict[Pair, dict[Given, float]] = {}
         pairs = np.argwhere(np.triu(self.joined))
         outcomes = test(pairs)
         self.untested = {(x, y) for x, y in pairs[np.isnan(outcomes.p)].tolist()}
@@ -111,7 +111,8 @@ class _Search:
                 for start, stop in pairwise(_ROUNDS):
                     for pool, queries in subsets.batches(self.joined[x, y], start, stop):
                         if known:
-                            near = before[queries[:, :2, None], queries[:, None, 2:]].all(2).any(1)
+                            beside = before[queries[:, :2, None], queries[:, None, 2:]]
+                            near = beside[:, 0].all(1) | beside[:, 1].all(1)
                             decided[pool[near]] = True
                             pool, queries = pool[~near], queries[~near]
                         outcomes = self.test(queries)
@@ -126,8 +127,8 @@ class _Search:
         """Try the sets beyond a pair's neighbours that latent nodes can make necessary."""
         edges = self.edges()
         triples = list(unshielded(edges, frozenset(self.untested)))
-        sides = dict(zip(triples, map(side, self.poll(triples)), strict=True))
-        inside = [t[::way] for t in triples if sides[t] == "inside" for way in (1, -1)]
+        sides = dict(zip(triples, map(Vote.side, self.poll(triples)), strict=True))
+        inside = [t for t in triples if sides[t] == "inside"]
         arrowheads = self.sure_arrowheads([t for t in triples if sides[t] == "outside"])
         facts = atoms("link", sorted(edges)) + atoms("inside", inside)
         facts += atoms("arrowhead", arrowheads)
@@ -168,7 +169,7 @@ class _Search:
     def poll(self, triples: Sequence[Triple]) -> list[Vote]:
         """Count the sets of neighbours that separate each triple's ends."""
         new = sorted({(a, c) for a, _, c in triples} - self.found.keys())
-        self.found.update((ends, []) for ends in new)
+        self.found.update((ends, {}) for ends in new)
         sizes = {ends: len(self.separators[ends][0]) for ends in new}
         pools = self.neighbours()
         for size in range(min(max(sizes.values(), default=0) + _BEYOND, self.depth) + 1):
@@ -180,19 +181,18 @@ class _Search:
                 again.setdefault((self.origins[ends], sizes[ends]), []).append(ends)
         for (origin, size), pairs in again.items():
             self.collect(pairs, origin, size)
-        lists = ((b, self.found[a, c]) for a, b, c in triples)
-        return [Vote(sum([b in given for given in sets]), len(sets)) for b, sets in lists]
+        return [Vote.of(b, self.found[a, c]) for a, b, c in triples]
 
     def collect(self, pairs: Sequence[Pair], pools: Pools, size: int) -> None:
         """Add all the separators of one size in these pairs' pools to `found`."""
         if not pairs:
             return
-        hits = set()
         for part, subsets in self.subsets(
             np.array([*pairs, *(p[::-1] for p in pairs)]), pools, size
         ):
             for _, queries in subsets.batches(np.ones(len(part), bool)):
                 queries[:, :2].sort(axis=1)
-                hits.update(map(tuple, queries[self.test(queries).p >= self.alpha].tolist()))
-        for hit in hits:
-            self.found[hit[:2]].append(hit[2:])
+                p = self.test(queries).p
+                hits = p >= self.alpha
+                for hit, value in zip(queries[hits].tolist(), p[hits].tolist(), strict=True):
+                    self.found[hit[0], hit[1]][tuple(hit[2:])] = value

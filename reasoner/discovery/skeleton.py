@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from math import fsum
 from typing import NamedTuple
 
 Pair = tuple[int, int]
@@ -13,10 +14,30 @@ Given = tuple[int, ...]
 
 
 class Vote(NamedTuple):
-    """Of the `total` sets that separate the ends of a triple, `inside` hold its middle."""
+    """Of the `total` sets that separate the ends of a triple, `inside` hold its middle.
+
+    `share` is their part of the whole when each set counts as much as its p-value.
+    """
 
     inside: int
     total: int
+    share: float
+
+    @classmethod
+    def of(cls, middle: int, sets: Mapping[Given, float]) -> "Vote":
+        """Return the vote of these sets, which come with their p-values."""
+        holding = [p for given, p in sets.items() if middle in given]
+        return cls(len(holding), len(sets), fsum(holding) / fsum(sets.values()))
+
+    def side(self, rule: str = "majority") -> str | None:
+        """Return "inside" or "outside" for the middle, or None if the sets disagree too much.
+
+        A weak dependence can pass for independence and so for a collider, which therefore
+        needs the larger majority.
+        """
+        if rule == "conservative" and 0 < self.inside < self.total:
+            return None
+        return "inside" if self.share > 1 / 2 else "outside" if self.share <= 1 / 3 else None
 
 
 @dataclass(frozen=True)
@@ -39,8 +60,7 @@ class Skeleton:
         """Return the skeleton in which just these sets separate just these pairs."""
 
         def poll(triples: Sequence[Triple]) -> list[Vote]:
-            lists = ((b, sets[pair(a, c)]) for a, b, c in triples)
-            return [Vote(sum(b in given for given in found), len(found)) for b, found in lists]
+            return [Vote.of(b, dict.fromkeys(sets[a, c], 1)) for a, b, c in triples]
 
         edges = frozenset(combinations(range(len(names)), 2)) - sets.keys()
         smallest = {ends: (min(found, key=len), None) for ends, found in sets.items()}
@@ -62,11 +82,14 @@ def unshielded(edges: frozenset[Pair], untested: frozenset[Pair]) -> Iterator[Tr
         yield from ((a, b, c) for a, c in combinations(others, 2) if (a, c) not in edges)
 
 
-def side(vote: Vote, rule: str = "majority") -> str | None:
-    """Return "inside" or "outside" for a triple's middle, or None if the sets disagree."""
-    if 2 * vote.inside == vote.total or (rule == "conservative" and 0 < vote.inside < vote.total):
-        return None
-    return "inside" if 2 * vote.inside > vote.total else "outside"
+def all_tests(count: int) -> list[tuple[Pair, Given]]:
+    """Return every pair with every set of other variables, smallest sets first."""
+    return [
+        (ends, given)
+        for size in range(count - 1)
+        for ends in combinations(range(count), 2)
+        for given in combinations([v for v in range(count) if v not in ends], size)
+    ]
 
 
 def atoms(predicate: str, rows: Iterable[Iterable[int]]) -> str:

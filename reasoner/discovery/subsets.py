@@ -26,8 +26,8 @@ class Subsets:
 
     def __init__(self, ends: Queries, pools: Masks, size: int, strength: Floats) -> None:
         self._ends = ends
-        self._table = _table(size)
-        room = int(self._table.max(initial=-1)) + 1
+        self._table, counts = _table(size)
+        room = len(counts) - 1
         scores = np.where(pools, np.minimum(strength[ends[:, 0]], strength[ends[:, 1]]), -1)
         self._members = np.argsort(-scores, axis=1, kind="stable")[:, : room + 1]
         widths = pools.sum(1)
@@ -36,9 +36,7 @@ class Subsets:
             # Members that tie at the boundary all go, so that their order cannot matter.
             ranked = np.take_along_axis(scores, self._members, 1)
             widths = (ranked > ranked[:, -1:]).sum(1)
-        self._counts = np.array([comb(width, size) for width in range(room + 1)])[
-            np.minimum(widths, room)
-        ]
+        self._counts = counts[np.minimum(widths, room)]
 
     def batches(
         self, wanted: Masks, start: int = 0, stop: int = MAX_SETS
@@ -55,9 +53,8 @@ class Subsets:
 
 
 @lru_cache(maxsize=32)
-def _table(size: int) -> NDArray[np.intp]:
-    """Return subsets of 0, 1, 2, …, ordered so that each range's subsets come before others."""
-    if not size:
-        return np.zeros((1, 0), np.intp)
-    width = next(width for width in count(size) if comb(width + 1, size) > MAX_SETS)
-    return np.array(list(combinations(range(width - 1, -1, -1), size))[::-1])
+def _table(size: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Return subsets of 0, 1, 2, …, and for each n how many lie below n. Those come first."""
+    room = next(n for n in count(size) if not size or comb(n + 1, size) > MAX_SETS)
+    subsets = list(combinations(range(room - 1, -1, -1), size))[::-1]
+    return np.array(subsets, np.intp), np.array([comb(n, size) for n in range(room + 1)])

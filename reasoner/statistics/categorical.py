@@ -5,6 +5,8 @@ values that never occur add none. There is no continuity correction.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from math import prod
 from typing import Any
 
@@ -26,9 +28,8 @@ def contingency_tests(
     found = np.zeros((3, len(queries)))
     waiting: defaultdict[tuple[int, ...], dict[int, NDArray[Any]]] = defaultdict(dict)
     cells = 0
-    for number, query in enumerate(queries.tolist()):
+    for number, table in enumerate(_tables(sample, queries.tolist())):
         deadline.check()
-        table = _count(sample, query)
         if table is None:
             found[1, number] = np.inf
         else:
@@ -44,17 +45,57 @@ def contingency_tests(
     return Outcomes(statistic, df, rows, np.where(enough, chdtrc(df, statistic), np.nan))
 
 
+def _tables(sample: Sample, queries: list[list[int]]) -> Iterator[NDArray[Any] | None]:
+    """Yield each query's counts. Runs of queries on few columns share one pass over the rows."""
+    widths = [column.levels + bool(column.missing) for column in sample.columns]
+    room = min(_DENSE - 1, len(sample.columns[0].values) // 2)
+    start = 0
+    while start < len(queries):
+        shared, stop = set(queries[start]), start + 1
+        while stop < len(queries) and prod(widths[v] for v in {*shared, *queries[stop]}) <= room:
+            shared.update(queries[stop])
+            stop += 1
+        source = sample
+        if stop - start > 2:
+            source = _distinct_rows(sample, {v: widths[v] for v in shared})
+        yield from (_count(source, query) for query in queries[start:stop])
+        start = stop
+
+
+def _distinct_rows(sample: Sample, widths: dict[int, int]) -> Sample:
+    """Return the sample with these columns' distinct rows and their counts."""
+    counts = np.bincount(
+        _key([(sample.columns[v].values, w) for v, w in widths.items()]), sample.counts
+    )
+    occurring = np.flatnonzero(counts > 0)
+    columns, rest = list(sample.columns), occurring.astype(np.uint16)
+    for v, width in reversed(widths.items()):
+        above = rest // width
+        columns[v] = replace(
+            columns[v], values=(rest - above * width).astype(columns[v].values.dtype)
+        )
+        rest = above
+    return Sample(tuple(columns), counts[occurring].astype(float))
+
+
+def _key(digits: list[tuple[NDArray[Any], int]]) -> NDArray[Any]:
+    """Return each row's cell in a table of fewer than `_DENSE` cells."""
+    small = prod(width for _, width in digits) < 256
+    key: NDArray[Any] = digits[0][0].astype(np.uint8 if small else np.uint16)
+    for values, width in digits[1:]:
+        key *= width
+        key += values
+    return key
+
+
 def _count(sample: Sample, query: list[int]) -> NDArray[Any] | None:
     """Return the counts by x, y and stratum, or None if the table would be vast."""
     columns = [sample.columns[v] for v in query]
     x, y = columns[:2]
     rows = sample.complete(query)
     size = prod(column.levels for column in columns)
-    if size <= min(_DENSE - 1, 4 * len(x.values)):
-        key: NDArray[Any] = x.values[rows].astype(np.uint8 if size < 256 else np.uint16)
-        for column in columns[1:]:
-            key *= column.levels
-            key += column.values[rows]
+    if size <= min(_DENSE - 1, 4 * len(x.values) + 1000):
+        key = _key([(column.values[rows], column.levels) for column in columns])
     else:
         stratum, strata = sample.strata(query[2:], rows)
         size = x.levels * y.levels * strata

@@ -67,15 +67,19 @@ def _from_numbers(cells: pl.Series, kind: str | None, table: Table) -> Column | 
         return "constant"
     whole = all((part == np.floor(part)).all() for part in (known[:50], known))
     if kind == "numeric" or (kind is None and len(np.unique(known[:50])) > MAX_CODES and not whole):
-        return Column(cells.name, values)
+        return Column(cells.name, values, 0, cells.null_count())
+    if whole and high - low < MAX_CODES:  # The usual codes need no sorting.
+        steps = np.nan_to_num(values - low, nan=MAX_CODES).astype(np.intp)
+        occurs = np.bincount(steps, minlength=MAX_CODES + 1) > 0
+        return _categories(cells, (occurs.cumsum() - occurs)[steps], int(occurs[:-1].sum()))
     levels = cells.drop_nulls().unique().sort().to_numpy()
     if kind or len(levels) <= (MAX_CODES if whole else 2):
         codes = np.searchsorted(levels, values)
-        return Column(cells.name, codes.astype(np.min_scalar_type(len(levels))), len(levels))
+        return _categories(cells, codes, len(levels))
     distinct = len(levels) == len(values) > MAX_CODES
     if whole and distinct and (high - low < len(values) or (np.diff(values) > 0).all()):
         return "an identifier"
-    return Column(cells.name, values)
+    return Column(cells.name, values, 0, cells.null_count())
 
 
 def _from_text(cells: pl.Series, kind: str | None, table: Table) -> Column | str:
@@ -110,4 +114,8 @@ def _from_text(cells: pl.Series, kind: str | None, table: Table) -> Column | str
             raise refuse(np.arange(len(labels)) == rarest, f"and {other[0]!r}", "spell them alike")
     if len(labels) == 1:
         return "constant"
-    return Column(cells.name, codes.astype(np.min_scalar_type(len(labels))), len(labels))
+    return _categories(cells, codes, len(labels))
+
+
+def _categories(cells: pl.Series, codes: np.ndarray, levels: int) -> Column:
+    return Column(cells.name, codes.astype(np.min_scalar_type(levels)), levels, cells.null_count())

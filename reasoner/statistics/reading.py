@@ -15,6 +15,15 @@ from gdag.reasoner.structure.queries import Nodes, as_names
 
 MAX_COLUMNS = 2_000
 
+_PROBABILITY = ("p", "prob", "probability")
+_COUNT = ("count", "counts", "freq", "frequency")
+
+
+class Probabilities(InputError):
+    """The table is a distribution, which is here in `table`, and not a sample."""
+
+    table: Table
+
 
 def read_sample(
     source: Source,
@@ -36,7 +45,9 @@ def read_sample(
         if not parts:
             wanted = _wanted(batch, only, as_names(ignore))
             kinds = _kinds(batch, as_names(categorical), as_names(numeric))
-            counter = _counter(batch.names, {*kinds, *(only or ()), *as_names(ignore)})
+            claimed = {*kinds, *map(str, only or ()), *map(str, as_names(ignore))}
+            _refuse_probabilities(batch, _unclaimed(_PROBABILITY, batch, claimed))
+            counter = _unclaimed(_COUNT, batch, claimed)
             read = {**wanted, counter: counter} if counter else wanted
         for header in read:
             parts[header].append(compact(batch.frame[header]))
@@ -102,10 +113,26 @@ def _kinds(table: Table, categorical: Iterable[str], numeric: Iterable[str]) -> 
     return kinds
 
 
-def _counter(headers: Iterable[str], claimed: Iterable[str]) -> str | None:
-    if any(str(name).casefold() == "count" for name in claimed):
-        return None
-    return next((header for header in headers if header.casefold() == "count"), None)
+def _unclaimed(words: Iterable[str], table: Table, claimed: Iterable[str]) -> str | None:
+    """Return a column with one of these names, unless the user has called it a variable."""
+    free = set(words) - {name.casefold() for name in claimed}
+    return next((header for header in table.names if header.casefold() in free), None)
+
+
+def _refuse_probabilities(table: Table, header: str | None) -> None:
+    if header is None:
+        return
+    cells = table.frame[header].cast(pl.String)
+    numbers = cells.cast(pl.Float64, strict=False).to_numpy()
+    chances = (numbers >= 0).all() and (numbers % 1).any() and abs(numbers.sum() - 1) < 0.1
+    if chances or cells.str.contains(r"^\d+ ?/ ?\d+$").any():
+        error = Probabilities(
+            f"the column {header} makes this a distribution, and tests need a sample; "
+            "give counts in a column called count, or use `gdag check`",
+            table.place(),
+        )
+        error.table = table
+        raise error
 
 
 def _counts(tally: pl.Series, others: Iterable[Column | str], table: Table) -> Floats | None:
@@ -113,13 +140,15 @@ def _counts(tally: pl.Series, others: Iterable[Column | str], table: Table) -> F
     numeric = [column for column in others if isinstance(column, Column) and not column.levels]
     if any((column.values % 1 > 0).any() for column in numeric):
         return None
+    counts = tally.cast(pl.String).cast(pl.Float64, strict=False).to_numpy()
+    if tally.name.casefold().startswith("freq") and (numeric or np.isnan(counts).all()):
+        return None
     if numeric:
         raise InputError(
             f"it is unclear whether {tally.name} counts rows; if it does, declare "
             f"{spell(numeric[0].name)} categorical, and if not, declare {tally.name} numeric",
             table.place(),
         )
-    counts = tally.cast(pl.String).cast(pl.Float64, strict=False).to_numpy()
     if (wrong := ~((counts >= 0) & (counts < 2**53) & (counts == np.floor(counts)))).any():
         raise InputError(
             f"{tally.name} must be a whole number, 0 or more; "

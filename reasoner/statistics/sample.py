@@ -18,16 +18,15 @@ ROWS_PER_DEGREE = 10
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Numbers, with NaN where one is missing, or category codes, with `levels` for missing."""
+    """Numbers, with NaN where one is missing, or category codes, with `levels` for missing.
+
+    `missing` is the number of such cells in the user's table.
+    """
 
     name: str
     values: NDArray[Any]
-    levels: int = 0
-
-    @cached_property
-    def missing(self) -> int:
-        """How many cells are empty."""
-        return len(self.values) - int(np.count_nonzero(self.present()))
+    levels: int
+    missing: int
 
     def present(self) -> NDArray[np.bool_]:
         """Return which cells hold a value."""
@@ -68,7 +67,8 @@ class Sample:
         self, columns: Iterable[int], rows: NDArray[np.intp] | slice
     ) -> tuple[NDArray[np.intp], int]:
         """Number the combinations of categories that occur in these rows, and count them."""
-        key, size = np.zeros(len(self.columns[0].values[rows]), np.intp), 1
+        height = len(self.columns[0].values if self.counts is None else self.counts)
+        key, size = np.zeros(height, np.intp)[rows], 1
         for v in columns:
             key = key * self.columns[v].levels + self.columns[v].values[rows]
             if size * self.columns[v].levels > 2**22:

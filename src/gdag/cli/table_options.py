@@ -6,6 +6,12 @@ from collections.abc import Iterable
 from typing import Any
 
 
+def add_table(parser: ArgumentParser, nargs: str | None = None) -> None:
+    """Declare the table."""
+    text = "a CSV or TSV file with a header, or - for standard input"
+    parser.add_argument("data", nargs=nargs, metavar="TABLE", help=text)
+
+
 def add_table_options(parser: ArgumentParser, alpha: float) -> None:
     """Declare the level, the test and the kinds of columns."""
     add = parser.add_argument

@@ -12,13 +12,13 @@ from dataclasses import replace
 
 import gdag
 from gdag.cli.options import add_timeout, shows_progress
-from gdag.cli.table_options import add_table_options, names, table_options
+from gdag.cli.table_options import add_table, add_table_options, names, table_options
 from gdag.reasoner.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", nargs="?", metavar="TABLE", help="a CSV or TSV file, or - for standard input")
+    add_table(parser, "?")
     add("--oracle", metavar="GRAPH", help="use this graph's d-separations in place of tests")
     add("--statements", metavar="FILE", help="use lines such as A _||_ C | B in place of tests")
     add("--method", choices=["fci", "ic-star", "exact"], default="fci", help="default: fci")

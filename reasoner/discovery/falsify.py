@@ -1,0 +1,120 @@
+"""Test the independences that a graph implies against a table."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+from gdag.deadline import Deadline, OutOfTime
+from gdag.dsl.diagram import Diagram
+from gdag.dsl.spec import Independence
+from gdag.dsl.tables import Source
+from gdag.reasoner.discovery.oracle import skeleton_of
+from gdag.reasoner.display.blocks import Block, Heading, Table
+from gdag.reasoner.result import Json, Result
+from gdag.reasoner.statistics.correction import CORRECTIONS, check_alpha, corrected
+from gdag.reasoner.statistics.independent import outcome_of
+from gdag.reasoner.statistics.reading import read_sample
+from gdag.reasoner.statistics.tester import Outcome, Report, Tester, kind_for
+from gdag.reasoner.structure.queries import Nodes
+
+
+class Implication(NamedTuple):
+    """A statement that the graph implies, its test, and the corrected p-value."""
+
+    statement: Independence
+    outcome: Outcome
+    corrected: float | None
+
+
+@dataclass(frozen=True)
+class Falsification(Result):
+    """Whether the data reject a graph, or None if they cannot say. Worst statements come first."""
+
+    rejected: bool | None
+    implications: tuple[Implication, ...] | None
+    alpha: float
+    correction: str
+    data: Report | None = None
+
+    def to_json(self) -> Json:
+        tests = [
+            {"x": s.x[0], "y": s.y[0], "given": list(s.given), **asdict(outcome), "corrected": p}
+            for s, outcome, p in self.implications or ()
+        ]
+        return {
+            "rejected": self.rejected,
+            "tests": None if self.implications is None else tests,
+            "alpha": self.alpha,
+            "correction": self.correction,
+            "data": self.data and self.data.to_json(),
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        if self.implications is None or self.data is None:
+            yield Heading("unknown: time ran out")
+            return
+        if not self.implications:
+            yield Heading("not rejected: the graph implies no independence, so nothing was tested")
+            return
+        p_values = [p for *_, p in self.implications if p is not None]
+        failed, total = sum(p < self.alpha for p in p_values), len(self.implications)
+        word = {True: "rejected", False: "not rejected", None: "unknown"}[self.rejected]
+        untested = f", and {total - len(p_values)} cannot be tested" * (len(p_values) < total)
+        yield Heading(
+            f"{word}: the data contradict {failed} of {total} implied independences "
+            f"at {self.alpha:g}{untested}"
+        )
+        yield Table(["statement", "p", "corrected", ""], [*map(self._row, self.implications)])
+        yield " ".join(self.data.sentences()) + (
+            f" The p-values are corrected by {CORRECTIONS[self.correction]}."
+            * (self.correction != "none")
+        )
+        if not self.rejected:
+            yield "Other graphs may fit as well, and this one may imply inequalities too."
+
+    def _row(self, implication: Implication) -> tuple[object, ...]:
+        statement, outcome, p = implication
+        if p is None:
+            return statement, "", "", outcome.reason
+        return statement, f"{outcome.p:.3g}", f"{p:.3g}", "rejected" * (p < self.alpha)
+
+
+def falsify(
+    graph: Diagram,
+    data: Source,
+    *,
+    alpha: float = 0.05,
+    correction: str = "holm",
+    test: str = "auto",
+    categorical: Nodes = (),
+    numeric: Nodes = (),
+    timeout: float = 600,
+) -> Falsification:
+    """Test each separable pair of observed nodes, given one of its minimal separators.
+
+    >>> from gdag import parse
+    >>> falsify(parse("A; B"), {"A": [0, 1] * 20, "B": [0, 1] * 20}).rejected
+    True
+    """
+    check_alpha(alpha)
+    corrected([], correction)
+    deadline, dag = Deadline(timeout), graph.dag
+    dag.refuse_selection("falsify")
+    sample = read_sample(
+        data, only=graph.observed, categorical=categorical, numeric=numeric, default=kind_for(test)
+    )
+    tester = Tester(sample, test, deadline)
+    try:
+        statements = [
+            Independence(dag.named([x]), dag.named([y]), dag.named(given))
+            for (x, y), (given, _) in skeleton_of(dag, deadline).separators.items()
+        ]
+        outcomes = [outcome_of(tester, statement) for statement in statements]
+    except OutOfTime:
+        return Falsification(None, None, alpha, correction)
+    p_values = corrected([outcome.p for outcome in outcomes], correction)
+    found = map(Implication, statements, outcomes, p_values)
+    ranked = tuple(sorted(found, key=lambda item: 2 if item.outcome.p is None else item.outcome.p))
+    failed = any(p is not None and p < alpha for p in p_values)
+    rejected = None if None in p_values and not failed else failed
+    return Falsification(rejected, ranked, alpha, correction, tester.report())
