@@ -57,6 +57,7 @@ class Solver:
 
         self.control = Control(["--models=0", *options], logger=log)
         self._solving: Any = self.control.configuration.solve
+        self._conflicts = "umax"
         self.ground("base", text="\n".join(texts))
 
     def ground(self, part: str, *arguments: int, text: str = "") -> None:
@@ -79,6 +80,7 @@ class Solver:
     def each(self, visit: Callable[[Model], bool | None], assume: Sequence[int] = ()) -> None:
         """Call `visit` on every model, until it returns False."""
         self.deadline.check()
+        self._limit("umax")
         failures: list[BaseException] = []
 
         def guarded(model: Model) -> bool | None:
@@ -109,20 +111,30 @@ class Solver:
 
     def first(self, assume: Sequence[int] = ()) -> Atoms | None:
         """Return the shown atoms of some model, or None if there is no model."""
-        self.deadline.check()
         found: list[Atoms] = []
+        self._once(lambda model: found.append(read_atoms(model.symbols(shown=True))), assume)
+        return found[0] if found else None
 
-        def keep(model: Model) -> bool:
-            found.append(read_atoms(model.symbols(shown=True)))
+    def satisfiable(self, assume: Sequence[int] = ()) -> bool:
+        """Return whether there is a model."""
+        found: list[None] = []
+        self._once(lambda _: found.append(None), assume)
+        return bool(found)
+
+    def _once(self, visit: Callable[[Model], None], assume: Sequence[int]) -> None:
+        def stop(model: Model) -> bool:
+            visit(model)
             return False
 
         # Most searches end within a few conflicts, sooner than a thread would start.
-        self._solving.solve_limit = _QUICK_CONFLICTS
-        result = self.control.solve(list(assume), on_model=keep)
-        self._solving.solve_limit = "umax"
-        if result.unknown:
-            self.each(keep, assume)
-        return found[0] if found else None
+        self.deadline.check()
+        self._limit(_QUICK_CONFLICTS)
+        if self.control.solve(list(assume), on_model=stop).unknown:
+            self.each(stop, assume)
+
+    def _limit(self, conflicts: str) -> None:
+        if conflicts != self._conflicts:
+            self._solving.solve_limit = self._conflicts = conflicts
 
 
 def derive(*texts: str, deadline: Deadline = NEVER) -> Atoms:

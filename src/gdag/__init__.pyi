@@ -3,6 +3,7 @@ from .errors import GdagError as GdagError
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .reasoner.census.census import census as census
+from .reasoner.census.census import open_census as open_census
 from .reasoner.checker.verify import verify as verify
 from .reasoner.classification.classify import classify as classify
 from .reasoner.comparison.compare import compare as compare

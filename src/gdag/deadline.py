@@ -6,6 +6,7 @@ import time
 from gdag.errors import InputError
 
 DEFAULT_TIMEOUT = 30.0
+CENSUS_TIMEOUT = 24 * 3600.0
 
 
 class OutOfTime(Exception):

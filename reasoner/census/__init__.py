@@ -1,0 +1,1 @@
+"""Classify every small graph, with the rule files that `classify` uses."""

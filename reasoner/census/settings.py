@@ -1,0 +1,109 @@
+"""What a census covers, and how it is cut into shards."""
+
+import hashlib
+from dataclasses import dataclass, fields
+from math import comb, factorial
+from typing import Literal, NamedTuple
+
+from gdag.asp.criterion import Criterion, criteria
+from gdag.asp.rules import program, shipped
+from gdag.errors import InputError, LimitError
+from gdag.reasoner.census.graphs import facet_sets, latent_sets, unlabelled_dags
+from gdag.reasoner.result import Json
+
+LARGEST = {"observed": 5, "nodes": 7}
+LARGEST_SAMPLED = 8
+LARGEST_SAMPLE = 10_000_000
+
+# The labelled complexes on six, seven and eight nodes (OEIS A006126).
+_COMPLEXES = {6: 7_785_062, 7: 2_414_627_396_434, 8: 56_130_437_209_370_320_359_966}
+_DAGS_IN_A_SHARD = {("observed", 5): 1, ("nodes", 6): 128, ("nodes", 7): 512}
+_DRAWS_IN_A_SHARD = 250
+
+
+class Shard(NamedTuple):
+    """One unit of work: `size` graphs on some unlabelled DAGs, or else drawn at random."""
+
+    number: int
+    size: int
+    dags: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that a census's results depend on."""
+
+    family: Literal["observed", "nodes"]
+    n: int
+    graphical: bool = False
+    irreducible: bool = False
+    verify: bool = False
+    outcomes: int = 4
+    sample: int | None = None
+    seed: int = 0
+    rules: Criterion | None = None
+
+    def validate(self) -> None:
+        """Refuse what makes no sense or cannot finish."""
+        flag = f"--{self.family} {self.n}"
+        if type(self.n) is not int or self.n < 1:
+            raise InputError(f"{flag}: the number of nodes must be a whole number, 1 or more")
+        if self.irreducible and self.family != "nodes":
+            raise InputError("--irreducible speaks of GDAGs, so use it with --nodes")
+        if not 0 <= self.outcomes <= 8:
+            raise InputError(f"--outcomes must be from 0 to 8, not {self.outcomes}")
+        if self.sample is not None and not 1 <= self.sample <= LARGEST_SAMPLE:
+            raise InputError(f"--sample must be from 1 to {LARGEST_SAMPLE:,}, not {self.sample}")
+        if self.n > LARGEST_SAMPLED:
+            raise LimitError(
+                f"{flag} has far more than {self._at_least(LARGEST_SAMPLED):,} graphs; "
+                f"even --sample goes only up to {LARGEST_SAMPLED} nodes"
+            )
+        if self.n > LARGEST[self.family] and self.sample is None:
+            raise LimitError(
+                f"{flag} has at least {self._at_least(self.n):,} graphs, too many to finish; "
+                "classify a random sample of them with --sample 1000 --seed 1"
+            )
+
+    def shards(self) -> list[Shard]:
+        """Return the units of work. They depend on the settings alone."""
+        if self.sample is not None:
+            starts = enumerate(range(0, self.sample, _DRAWS_IN_A_SHARD))
+            return [Shard(i, min(_DRAWS_IN_A_SHARD, self.sample - start)) for i, start in starts]
+        codes = facet_sets if self.family == "observed" else latent_sets
+        dags, size = unlabelled_dags(self.n), _DAGS_IN_A_SHARD.get((self.family, self.n), 8)
+        groups = (tuple(dags[start : start + size]) for start in range(0, len(dags), size))
+        return [
+            Shard(i, sum(len(codes(self.n, edges)) for edges in group), group)
+            for i, group in enumerate(groups)
+        ]
+
+    @property
+    def is_small(self) -> bool:
+        """Whether the whole census takes about as long as starting workers would."""
+        if self.sample is not None:
+            return self.sample <= _DRAWS_IN_A_SHARD
+        return self.n < LARGEST[self.family] - (self.family == "nodes")
+
+    def to_json(self) -> Json:
+        """Return the settings as a folder records them, with a digest of the rules."""
+        found = {field.name: getattr(self, field.name) for field in fields(self)}
+        texts = [criterion.program() for criterion in criteria()]
+        texts += [program(*shipped("census")), self.rules.file.text if self.rules else ""]
+        digest = hashlib.sha256("\0".join(texts).encode()).hexdigest()
+        return found | {
+            "rules": self.rules and self.rules.name,
+            "rules_prove": self.rules and self.rules.proves,
+            "rule_files": digest,
+        }
+
+    def _at_least(self, n: int) -> int:
+        """Count the labelled graphs, of which at most n! are isomorphic to one another."""
+        dags = [1]
+        for m in range(1, n + 1):
+            terms = (
+                (-1) ** (k + 1) * comb(m, k) * 2 ** (k * (m - k)) * dags[m - k]
+                for k in range(1, m + 1)
+            )
+            dags.append(sum(terms))
+        return dags[n] * (_COMPLEXES[n] if self.family == "observed" else 1 << n) // factorial(n)
