@@ -13,7 +13,7 @@ from io import StringIO
 import numpy as np
 
 import gdag
-from benchmarks.harness import DATA
+from benchmarks.harness import DATA, Measure, Row, call, command, installed, python, scratch
 
 ALPHA = 0.01
 HIDDEN = ("LVFAILURE", "HYPOVOLEMIA", "INTUBATION", "ERRCAUTER")
