@@ -1,6 +1,7 @@
 """Collect the nodes, edges and attributes that a reader meets, and make a diagram of them."""
 
 from collections.abc import Callable, Collection, Iterable
+from unicodedata import normalize
 
 from gdag.dsl.diagram import MAX_EDGES, SYMMETRIC_MARKS, Attributes, Diagram, Edge, check_size
 from gdag.dsl.names import check_name, spell
@@ -29,20 +30,26 @@ class Builder:
         self._edges: dict[tuple[str, str, str], int] = {}
         self._edge_attributes: dict[Edge, dict[str, str | None]] = {}
         self._settings: dict[str, str | None] = {}
+        self._encodings: dict[str, str] = {}
         self._grouped_edges = self._attributes = 0
 
-    def node(self, name: str, at: int) -> None:
-        """Add a node, unless it is there."""
+    def node(self, name: str, at: int) -> str:
+        """Add a node, unless it is there. Return its name as it was first encoded."""
+        if not name.isascii():  # An é is one character or two, depending on who typed it.
+            name = self._encodings.setdefault(normalize("NFC", name), name)
         if name not in self.nodes:
             if not name.isprintable() or not name.strip():
                 check_name(name, self._locate(at))
             self.nodes[name] = {}
             if not len(self.nodes) % 4096:
                 check_size(len(self.nodes), 0, Place(self._source))
+        return name
 
     def mark(self, name: str, attributes: Attributes, at: int) -> None:
         """Add a node with attributes, some of which may give it a role."""
-        self.node(name, at)
+        name = self.node(name, at)
+        if not attributes:
+            return
         roles, others = self._split(attributes, at)
         self.nodes[name] |= others
         for role, on in roles.items():
@@ -60,8 +67,7 @@ class Builder:
     ) -> None:
         """Add an edge and its ends."""
         if a not in self.nodes or b not in self.nodes:
-            self.node(a, at)
-            self.node(b, at)
+            a, b = self.node(a, at), self.node(b, at)
         edge = (b, REVERSED[mark], a) if mark in REVERSED else (a, mark, b)
         self._edges.setdefault(edge, at)
         if len(self._edges) > MAX_EDGES:

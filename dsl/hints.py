@@ -66,6 +66,8 @@ def _likely_fix(before: str, after: str) -> str:
         if after[:1] == "}":
             return "this } closes nothing"
         return f"the statement is incomplete; {_ARROWS}, and a query is X, W _||_ Y | Z"
+    if after[0] in "-<" and re.search(r"(->|<-|--)\s*\{[^}]*$", before):
+        return "a group holds only names; write this edge in a statement of its own"
     if after[0] in "-<>=~":
         return f"an edge needs a node at each end, and {_ARROWS}"
     if after[0] == '"':

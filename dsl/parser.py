@@ -103,7 +103,8 @@ class _Reader:
         graph, start = self.graph, _offset(token)
         for line in _LINE.finditer(token):
             a, mark, b, listed = line.groups()
-            at, attributes = start + line.start(), {}
+            at = start + line.start()
+            attributes: dict[str, str | None] = {}
             for pair in _ATTRIBUTE.finditer(listed) if listed else ():
                 if attributes.setdefault(pair[1], pair[2]) != pair[2]:
                     message = f"the attribute {pair[1]} is given two values"

@@ -9,24 +9,25 @@ from gdag.errors import InputError
 
 _PARSER = "gdag.dsl.parser"
 _ID = r'(?:"[^"\n]*+"|[^\s{}";<>]++)'
-_GAP = r"(?:\s++|(?://|#).*+|/\*[^*]{0,200}+\*/){0,20}+"
+_NO_EDGE = r"(?![^\n{\"]*(?:--|<-|->|o-o|@-))"
+_GAP = r"(?:\s++|(?://|\#).*+|/\*[^*]{0,200}+\*/){0,20}+"
 
 # The line with which each format starts. The groups are named after the readers.
 _HEADER = re.compile(
     rf"""^[^\S\n]*+(?:
-        (?P<dot>(?:strict\s++)?(?:di)?graph\b{_GAP}(?:{_ID}{_GAP})?\{{)
+        (?P<dot>(?:strict\s++)?(?:di)?graph\b{_NO_EDGE}{_GAP}(?:{_ID}{_GAP})?\{{)
       | (?P<dagitty>(?:p?dag|[mp]ag)\s*+\{{)
       | (?P<tetrad>graph[ ]nodes[^\S\n]*+:|(?:\d++\.[ ]++)?[^\s"\#]++[ ](?:-->|<--|---)[ ]
             |\d++\.[ ]++[^\s"]++[ ][<o]-[>o][ ])
-      | (?P<bif>network\b[^{{}}\n>]*+\s*+\{{)
+      | (?P<bif>network\b{_NO_EDGE}[^{{}}\n]*+\s*+\{{)
       | (?P<json>\{{\s*+"[^"\n]*+"\s*+:)
-    )""".replace("//|#", r"//|\#"),
+    )""",
     re.I | re.M | re.X,
 )
 _COMMENTS = re.compile(r"(?:\s++|(?://|#).*+|/\*(?s:.*?)\*/)*+")
 _QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(?:#|//).*')
 _STATEMENT = re.compile(
-    r"->|<-|\w[ \t]*+--[ \t]*+\w|o-o|@-|_\|\|_|[⊥⫫]|\[[ \t]*+(?:latent|selected|pos)"
+    r"->|<-|\w[ \t]*+--[ \t]*+\w|o-o|@-|_\|\|_|[⊥⫫]|distribution\s*+\{|\[[ \t]*+(?:latent|selected|pos)"
     r"|(?:^|;)[ \t]*+(?:latent|expect|query)[ \t]++[\w{]",
     re.I | re.M,
 )
@@ -64,7 +65,7 @@ def _recognise(file: Source) -> tuple[str, int]:
     if name.endswith(_TABLES) and not re.search(r"\s(?:->|<-|<->)\s", text[:10_000]):
         return f"{__package__}.edges", 0
     for suffix, kind in ((".dot", "dot"), (".gv", "dot"), (".bif", "bif"), (".json", "json")):
-        if name.endswith(suffix) and not _STATEMENT.search(_bare(body.partition("{")[0])):
+        if name.endswith(suffix) and body and not _STATEMENT.search(_bare(body.partition("{")[0])):
             return f"{__package__}.{kind}", start
     if not name.endswith((".gdag", ".dagitty")) and _is_table(text):
         return f"{__package__}.edges", 0

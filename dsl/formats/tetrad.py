@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"[0-9]++\.\s++")
 _MARK = re.compile(r"(?<=\s)[-<o]-[->o](?=\s)")
 # What Tetrad knows of an edge may follow it: dd, pl and the like, or bootstrap frequencies.
 _NOTES = re.compile(r"\s(?:(?:dd|pd|nl|pl)(?:\s|$)|\[)")
-_UNSAFE = re.compile(r"[\s;,]|^[(\[#]|^//|^```")
+_UNSAFE = re.compile(r"[\s;,]|^[(\[#]|^//|^```|^[-<o]-[->o]$")
 _ROLES = {"()": "latent", "[]": "selected"}
 _SHORT = {"-->": "->", "<--": "<-", "---": "--"}
 _LONG = {short: long for long, short in _SHORT.items()}

@@ -72,6 +72,9 @@ def _section(number: int, blocks: Sequence[Block]) -> Iterator[str]:
     for i, block in enumerate(blocks):
         opens = i == 0 and isinstance(block, Heading)
         yield _html(block, None, level=2 if opens else 3)
+    if picture := next((block for block in blocks if isinstance(block, Picture)), None):
+        spec = _listing(statements(picture.graph), None)
+        yield f"<details><summary>The graph as text</summary>{spec}</details>"
     yield "</section>"
 
 

@@ -69,9 +69,9 @@ def lay_out(
 def _layers(nodes: Sequence[Node], links: Sequence[Link], deadline: Deadline) -> Layout:
     # Time runs upwards, as in the papers, unless names hang below the nodes.
     direction = "TB" if nodes[0].lines else "BT"
-    spacing = "ranksep=0.55; nodesep=0.22" if nodes[0].lines else "ranksep=0.45; nodesep=0.4"
     small = len(nodes) <= _SMALL_NODES and len(links) <= _SMALL_EDGES
-    lines = [f"rankdir={direction}; {spacing}"]
+    across, along = 0.45 if small else 0.22, 0.55 if nodes[0].lines else 0.45
+    lines = [f"rankdir={direction}; nodesep={across}; ranksep={along}"]
     if len(links) > 2 * _QUICK_EDGES:
         lines.append("nslimit=1; nslimit1=1; mclimit=0.1; splines=none")
     lines.append("edge [dir=none, headclip=false, tailclip=false]")
