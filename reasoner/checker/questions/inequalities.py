@@ -1,0 +1,22 @@
+"""Confirm that each inequality in an answer of `inequalities` holds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gdag.deadline import Deadline
+from gdag.reasoner.checker.causal import CausalGraph
+from gdag.reasoner.checker.entropies import read_statement, require_proofs
+from gdag.reasoner.checker.reading import field, items, require
+
+
+def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
+    graph = CausalGraph.from_json(field(answer, "graph", dict), deadline)
+    listed = items(answer, "inequalities", dict)
+    proofs = field(field(answer, "certificate", dict), "proofs", list)
+    require(len(proofs) == len(listed), "each inequality needs one proof")
+    for entry, proof in zip(listed, proofs, strict=True):
+        require_proofs(graph, read_statement(graph, field(entry, "inequality", str)), [proof])
+    return (
+        f"all {len(listed)} inequalities hold in every classical model of the graph "
+        "(that the list is complete and minimal, and its marks, have no certificate)"
+    )

@@ -1,0 +1,37 @@
+"""How a distribution fares in an inequality, as certificates and people read it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gdag.reasoner.checker.violations import Comparison
+from gdag.reasoner.display.blocks import Block, Lines
+from gdag.reasoner.entropy import proofs
+from gdag.reasoner.result import Json
+
+
+class Violation(NamedTuple):
+    """A proved inequality, and how the distribution fares in it."""
+
+    comparison: Comparison
+    steps: tuple[proofs.Steps, ...]
+
+    def to_json(self) -> Json:
+        """Return what a certificate holds."""
+        return self.comparison._asdict() | {"proofs": list(map(proofs.to_json, self.steps))}
+
+
+def describe(comparison: Comparison) -> Iterator[Block]:
+    """Yield an inequality, its two sides, and how safe a violation is."""
+    text, lhs, rhs, violated, margin, p, noise = comparison
+    yield Lines([f"  {text}"])
+    sides = f"The left side is {lhs:.6g} and the right side {rhs:.6g}, in bits"
+    words = [f"{sides}, so it holds." if violated is False else f"{sides}."]
+    if margin:
+        cause = "Rounding" if p is None else "Sampling"
+        bound = "" if p is None or p == 1 else f" (p <= {p:g})"
+        verdict = "so it is violated" if violated else "so this shows no violation"
+        words.append(f"{cause} could account for {margin:.2g} of the difference, {verdict}{bound}.")
+    if noise is not None:
+        share = f"{noise:.2%}" if noise else "under 0.01%"
+        words.append(f"The violation survives {share} white noise.")
+    yield " ".join(words)

@@ -1,0 +1,192 @@
+"""List the constraints that a graph puts on the entropies of its observed nodes.
+
+The cone of observed entropies is found from outside. Each extreme ray of what is known so far
+either extends to the hidden nodes, or yields an inequality that cuts it off.
+
+>>> from gdag import parse
+>>> found = inequalities(parse("Z -> X -> Y; X <-> Y"))
+>>> [str(entry.inequality) for entry in found.inequalities if entry.causal]
+['I(Z:X,Y) <= H(X)']
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from gdag.deadline import Deadline, OutOfTime
+from gdag.dsl.dag import GDAG
+from gdag.dsl.diagram import Diagram
+from gdag.dsl.names import spell
+from gdag.errors import InputError, LimitError
+from gdag.reasoner.checker.reading import FORMAT
+from gdag.reasoner.display.blocks import Block, Heading, Lines
+from gdag.reasoner.entropy import proofs
+from gdag.reasoner.entropy.cone import Cone
+from gdag.reasoner.entropy.confirmation import confirmed
+from gdag.reasoner.entropy.elimination import Elimination, Separator
+from gdag.reasoner.entropy.linear import Column, Program, lowest_terms
+from gdag.reasoner.entropy.rays import Ray, Rays, dot
+from gdag.reasoner.entropy.terms import Inequality, Setting, as_value
+from gdag.reasoner.entropy.worlds import MAX_WORLDS, why_not_held
+from gdag.reasoner.result import Json, Result
+
+TIMEOUT = 60.0
+MAX_OBSERVED = 8
+
+# The rest of the time is for pruning, simplifying and checking what has been found.
+_SEARCH_SHARE = 0.7
+
+
+class Constraint(NamedTuple):
+    """A proved inequality. It is `causal` if the observed independences do not imply it."""
+
+    inequality: Inequality
+    causal: bool
+    steps: proofs.Steps
+
+
+@dataclass(frozen=True)
+class Inequalities(Result):
+    """Constraints that no others in the list imply. None means that time ran out.
+
+    They are `complete` if, with the observed independences, they imply all that Shannon's
+    inequalities can show.
+    """
+
+    graph: Diagram
+    inequalities: tuple[Constraint, ...] | None
+    complete: bool = False
+
+    def latex(self) -> str:
+        """Return the list as an amsmath environment, with a star on each causal inequality."""
+        rows = [
+            f"& {c.inequality.latex()}" + r" \tag{$*$}" * c.causal for c in self.inequalities or ()
+        ]
+        warning = "" if self.complete else "% Time ran out, so there may be more.\n"
+        return warning + "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
+
+    def to_json(self) -> Json:
+        found = self.inequalities or ()
+        listed = [
+            {"inequality": str(c.inequality), "causal": c.causal, "latex": c.inequality.latex()}
+            for c in found
+        ]
+        certificate = {"proofs": [proofs.to_json(c.steps) for c in found]}
+        return {
+            "format": FORMAT,
+            "question": "inequalities",
+            "inequalities": None if self.inequalities is None else listed,
+            "complete": self.complete,
+            "graph": self.graph.to_json(),
+            "certificate": None if self.inequalities is None else certificate,
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        if self.inequalities is None:
+            yield Heading("unknown: time ran out; raise --timeout")
+            return
+        count = sum(c.causal for c in self.inequalities)
+        yield Heading(f"inequalities: {len(self.inequalities)}, beyond the independences: {count}")
+        titles = {
+            True: "These do not follow from the observed independences:",
+            False: "These hold for every distribution in I:",
+        }
+        for causal, title in titles.items():
+            if lines := [f"  {c.inequality}" for c in self.inequalities if c.causal == causal]:
+                yield title
+                yield Lines(lines)
+        if not self.complete:
+            yield "Time ran out, so there may be more or stronger ones; raise --timeout."
+
+
+def inequalities(
+    graph: Diagram,
+    *,
+    fine_grain: Mapping[str, int | Iterable[object]] | None = None,
+    timeout: float = TIMEOUT,
+) -> Inequalities:
+    """Eliminate the latent nodes from Shannon's inequalities and the graph's independences.
+
+    `fine_grain` maps parentless nodes to their values, or to how many they have.
+    """
+    deadline, dag = Deadline(timeout), graph.dag
+    dag.refuse_selection("inequalities")
+    settings = _settings(dag, fine_grain or {})
+    if (count := dag.n_observed - len(settings[0])) > MAX_OBSERVED:
+        message = f"inequalities takes up to {MAX_OBSERVED} observed nodes, not {count:,}"
+        raise LimitError(message, graph.place())
+    try:
+        elimination = Elimination(dag, graph.observed, settings, deadline)
+        if excess := elimination.scopes.excess:
+            raise LimitError(f"the graph needs {excess}", graph.place())
+        cone, basic = elimination.scopes.within(), elimination.observed_cone
+        cuts, complete = _cuts(elimination, cone, deadline.within(timeout * _SEARCH_SHARE))
+        found = []
+        for column in _irredundant(cuts, basic, deadline):
+            inequality, steps = elimination.readable(column, cone)
+            found.append(Constraint(inequality, basic.program.solve(column) is None, steps))
+        found.sort(key=lambda c: (not c.causal, len(c.inequality.terms), str(c.inequality)))
+        return confirmed(Inequalities(graph, tuple(found), complete), deadline)
+    except OutOfTime:
+        return Inequalities(graph, None)
+
+
+def _settings(dag: GDAG, fine_grain: Mapping[str, int | Iterable[object]]) -> list[Setting]:
+    choices = []
+    for name, given in sorted(fine_grain.items()):
+        if reason := why_not_held(dag, name):
+            raise InputError(reason)
+        listed = range(min(given, MAX_WORLDS + 1)) if isinstance(given, int) else given
+        choices.append([(name, value) for value in dict.fromkeys(map(as_value, listed))])
+        if not choices[-1]:
+            raise InputError(f"{spell(name)} needs at least one value")
+    if prod(map(len, choices)) > MAX_WORLDS:
+        raise LimitError(f"the values make more settings than the limit of {MAX_WORLDS}")
+    return list(product(*choices))
+
+
+def _cuts(elimination: Elimination, cone: Cone, deadline: Deadline) -> tuple[list[Column], bool]:
+    """Return valid constraints, and whether with the basic ones they describe the whole cone."""
+    basic = elimination.observed_cone
+    if len(basic.free) == len(cone.free):
+        return [], True
+    normals = [_dense(column, basic) for column in basic.columns]
+    separator, outer = Separator(elimination, cone), Rays(len(basic.free), deadline)
+    for normal in normals:
+        outer.cut_line(normal)
+    cuts: list[Column] = []
+    inside: set[Ray] = set()
+    try:
+        while ray := next((ray for ray in outer.rays if ray not in inside), None):
+            deadline.check()
+            if broken := next((normal for normal in normals if dot(normal, ray) < 0), None):
+                normals.remove(broken)
+                outer.cut(broken)
+                continue
+            point = {nodes: h / max(ray) for nodes, h in zip(basic.free, ray, strict=True)}
+            cut = lowest_terms(next(separator.broken_by(point), {}))
+            if dot(_dense(cut, basic), ray) < 0:
+                cuts.append(cut)
+                outer.cut(_dense(cut, basic))
+            else:
+                inside.add(ray)
+    except OutOfTime:
+        return cuts, False
+    return cuts, True
+
+
+def _dense(column: Column, cone: Cone) -> Ray:
+    return tuple(column.get(nodes, 0) for nodes in cone.free)
+
+
+def _irredundant(cuts: list[Column], basic: Cone, deadline: Deadline) -> Iterator[Column]:
+    """Yield the constraints that are no sum of the others that remain."""
+    columns = [*cuts, *basic.columns]
+    program = Program(columns, [0.0] * len(columns), deadline)
+    for k in range(len(columns) - len(basic.equations)):
+        program.forbid(k)
+        if program.solve(columns[k]) is None:
+            program.forbid(k, False)
+            yield columns[k]

@@ -1,0 +1,125 @@
+"""Linear programs over sparse integer columns: HiGHS finds a solution, fractions make it exact."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from itertools import accumulate, chain
+from math import gcd, lcm
+from typing import TypeVar
+
+import highspy
+import numpy as np
+
+from gdag.deadline import Deadline, OutOfTime
+
+K = TypeVar("K")
+
+Column = Mapping[int, int]
+Target = Mapping[int, Fraction] | Mapping[int, int]
+Solution = dict[int, Fraction]
+"""The weights of the columns that are used, by position."""
+
+_NOISE = 1e-13
+_DENOMINATOR = 10_000
+
+
+def total(parts: Iterable[tuple[Fraction | int, Target]]) -> dict[int, Fraction]:
+    """Return a weighted sum of sparse vectors."""
+    found: defaultdict[int, Fraction] = defaultdict(Fraction)
+    for weight, vector in parts:
+        for key, entry in vector.items():
+            found[key] += weight * entry
+    return {key: entry for key, entry in found.items() if entry}
+
+
+def lowest_terms(vector: Mapping[K, Fraction | int]) -> dict[K, int]:
+    """Return the positive multiple of a vector whose entries are coprime integers."""
+    scale = lcm(*(entry.denominator for entry in vector.values()))
+    unit = gcd(*(entry.numerator for entry in vector.values()))
+    return {key: int(entry * scale) // unit for key, entry in vector.items()}
+
+
+class Program:
+    """Write a target as the cheapest non-negative combination of some columns.
+
+    Solving again with another target or other costs starts from the last solution.
+    """
+
+    def __init__(self, columns: Sequence[Column], costs: Sequence[float], deadline: Deadline):
+        self.columns, self.deadline = columns, deadline
+        keys = list(chain.from_iterable(columns))
+        self._rows = {key: row for row, key in enumerate(dict.fromkeys(keys))}
+        self._highs = highs = highspy.Highs()  # type: ignore[no-untyped-call]
+        highs.setOptionValue("output_flag", False)
+        highs.setOptionValue("presolve", "off")
+        highs.setOptionValue("primal_feasibility_tolerance", 1e-10)
+        zeros, nothing = np.zeros(len(self._rows)), np.zeros(0, np.int32)
+        highs.addRows(len(zeros), zeros, zeros, 0, nothing, nothing, np.zeros(0))
+        highs.addCols(
+            len(columns),
+            np.array(costs, float),
+            np.zeros(len(columns)),
+            np.full(len(columns), np.inf),
+            len(keys),
+            np.array([0, *accumulate(map(len, columns))][:-1], np.int32),
+            np.array([self._rows[key] for key in keys], np.int32),
+            np.array([entry for column in columns for entry in column.values()], float),
+        )
+
+    def reprice(self, costs: Sequence[float]) -> None:
+        """Give the columns new costs."""
+        every = np.arange(len(costs), dtype=np.int32)
+        self._highs.changeColsCost(len(costs), every, np.array(costs, float))
+
+    def forbid(self, column: int, forbidden: bool = True) -> None:
+        """Keep a column out of the solutions, or let it in again."""
+        self._highs.changeColBounds(column, 0, 0 if forbidden else np.inf)
+
+    def solve(self, target: Target, below: float = np.inf) -> Solution | None:
+        """Return weights that give exactly the target and cost under `below`, if any are found."""
+        self.deadline.check()
+        if not target:
+            return {}
+        if not target.keys() <= self._rows.keys():
+            return None
+        highs, scale = self._highs, Fraction(max(map(abs, target.values())))
+        wanted = np.zeros(len(self._rows))
+        wanted[[self._rows[key] for key in target]] = [entry / scale for entry in target.values()]
+        highs.changeRowsBounds(len(wanted), np.arange(len(wanted), dtype=np.int32), wanted, wanted)
+        highs.setOptionValue("time_limit", highs.getRunTime() + self.deadline.remaining)
+        highs.run()
+        status = highs.getModelStatus()
+        if status == highspy.HighsModelStatus.kTimeLimit:
+            raise OutOfTime
+        if status != highspy.HighsModelStatus.kOptimal or highs.getObjectiveValue() >= below:
+            return None
+        values = np.array(highs.getSolution().col_value)
+        used = np.flatnonzero(values > _NOISE).tolist()
+        near = {k: Fraction(values[k]).limit_denominator(_DENOMINATOR) * scale for k in used}
+        if total((weight, self.columns[k]) for k, weight in near.items()) == target:
+            return {k: weight for k, weight in near.items() if weight}
+        basic = enumerate(highs.getBasis().col_status)
+        basis = [k for k, state in basic if state == highspy.HighsBasisStatus.kBasic]
+        return self._eliminate(used, target) or self._eliminate(basis, target)
+
+    def _eliminate(self, chosen: Sequence[int], target: Target) -> Solution | None:
+        """Solve for the weights of some independent columns, by Gaussian elimination."""
+        goal = -1
+        equations: defaultdict[int, dict[int, Fraction]] = defaultdict(dict)
+        for k, column in [*((k, self.columns[k]) for k in chosen), (goal, target)]:
+            for key, entry in column.items():
+                equations[key][k] = Fraction(entry)
+        pending, pivots = list(equations.values()), []
+        while pending := sorted(filter(None, pending), key=len, reverse=True):
+            self.deadline.check()
+            row = pending.pop()
+            if (k := max(row)) == goal:
+                return None
+            pivots.append((k, row))
+            pending = [total([(1, e), (-e[k] / row[k], row)]) if k in e else e for e in pending]
+        weights = {goal: Fraction(-1)}
+        for k, row in reversed(pivots):
+            weights[k] = -sum(entry * weights.get(j, 0) for j, entry in row.items()) / row[k]
+        del weights[goal]
+        solution = {k: weight for k, weight in weights.items() if weight}
+        return solution if all(weight > 0 for weight in solution.values()) else None

@@ -1,0 +1,110 @@
+"""The conditional mutual informations that a graph makes zero.
+
+The rules give one Markov statement for each node. Shannon's inequalities spread those to
+every d-separation (Verma and Pearl 1988), which is worked out here for all conditioning sets
+at once, so that the linear program need not discover it.
+"""
+
+from collections import defaultdict
+from itertools import combinations, islice, permutations
+
+from gdag.asp.rules import program
+from gdag.asp.solver import derive
+from gdag.deadline import Deadline
+from gdag.dsl.dag import GDAG
+from gdag.dsl.facts import numbered_facts
+from gdag.reasoner.entropy.worlds import members, subsets
+
+Triple = tuple[int, int, int]
+"""Three sets, for I(x:y|given), or for H(x|given) when the second is empty."""
+
+_BATCH = 2_000
+
+
+def entropies(x: int, y: int, given: int) -> dict[int, int]:
+    """Return I(x:y|given), or H(x|given), of disjoint sets as a sum of joint entropies."""
+    found = {x | given: 1, given: -1}
+    if y:
+        found |= {y | given: 1, x | y | given: -1}
+    found.pop(0, None)
+    return found
+
+
+class Markov:
+    """The nodes of an unfolded graph that matter, and their local Markov statements."""
+
+    def __init__(self, dag: GDAG, deadline: Deadline) -> None:
+        atoms = derive(program("entropy/markov"), numbered_facts(dag), deadline=deadline)
+        self.kept = sum(1 << v for (v,) in atoms["kept"])
+        self._parents, self._ancestors, self._screened = (
+            _by_node(atoms[predicate]) for predicate in ("parent", "ancestor", "screened")
+        )
+
+    def with_ancestors(self, nodes: int) -> int:
+        """Return some kept nodes and their kept ancestors."""
+        for one in members(nodes):
+            nodes |= self._ancestors[one]
+        return nodes
+
+    def independences(self, scope: int) -> set[Triple]:
+        """Return each separation of two nodes, the lower first, in a set that has its ancestors."""
+        ones, sets = list(members(scope)), subsets(scope)
+        nodes, everything = range(len(ones)), (1 << len(sets)) - 1
+        # A family of conditioning sets is an integer, in which bit k stands for sets[k].
+        lacking = [everything // ((1 << (1 << k)) + 1) for k in nodes]
+        zero = [[0] * len(ones) for _ in nodes]
+        for i, one in enumerate(ones):
+            allowed = everything
+            for k, other in enumerate(ones):
+                if other & self._parents[one]:
+                    allowed &= ~lacking[k]
+                elif not other & self._screened[one]:
+                    allowed &= lacking[k]
+            for j, other in enumerate(ones):
+                if other & self._screened[one]:
+                    zero[i][j] = zero[j][i] = zero[i][j] | allowed & lacking[j]
+        changed = True
+        while changed:
+            changed = False
+            # I(i:j|K) + I(i:k|j,K) = I(i:k|K) + I(i:j|k,K), and no term is negative.
+            for i, j, k in permutations(nodes, 3):
+                if both := zero[i][j] & zero[i][k] >> (1 << j) & lacking[k]:
+                    grown = zero[i][k] | both, zero[i][j] | both << (1 << k)
+                    changed = changed or grown != (zero[i][k], zero[i][j])
+                    zero[i][k], zero[i][j] = zero[k][i], zero[j][i] = grown
+        return {
+            (ones[i], ones[j], given)
+            for i, j in combinations(nodes, 2)
+            for given, bit in zip(sets, f"{zero[i][j]:b}"[::-1], strict=False)
+            if bit == "1"
+        }
+
+
+def _by_node(pairs: list[list[int]]) -> defaultdict[int, int]:
+    found: defaultdict[int, int] = defaultdict(int)
+    for u, v in pairs:
+        found[1 << v] |= 1 << u
+    return found
+
+
+def observed_independences(dag: GDAG, deadline: Deadline) -> set[Triple]:
+    """Return each separation of two observed nodes by others, in a graph of any size."""
+    rules = program("entropy/observed") + numbered_facts(dag)
+    everything = (1 << dag.n_observed) - 1
+    queries = (
+        (x, given)
+        for x in dag.observed
+        for given in subsets(everything & ~(1 << x))
+        if (everything & ~given) >> x > 1
+    )
+    found: set[Triple] = set()
+    while batch := list(islice(queries, max(10, _BATCH * 20 // (20 + len(dag.edges))))):
+        facts = [f"source({q},{x})." for q, (x, _) in enumerate(batch)]
+        facts += [
+            f"given({q},{one.bit_length() - 1})."
+            for q, (_, given) in enumerate(batch)
+            for one in members(given)
+        ]
+        apart = derive(rules, "".join(facts), deadline=deadline)["apart"]
+        found.update((1 << batch[q][0], 1 << y, batch[q][1]) for q, y in apart)
+    return found

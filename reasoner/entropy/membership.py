@@ -1,0 +1,70 @@
+"""Test a distribution against the observed independences of a graph."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from gdag.deadline import Deadline
+from gdag.dsl.dag import GDAG
+from gdag.dsl.spec import Independence
+from gdag.reasoner.checker import dependence
+from gdag.reasoner.checker.observations import LEVEL, Observations
+from gdag.reasoner.entropy.markov import Triple, observed_independences
+from gdag.reasoner.entropy.worlds import members
+
+MAX_FAILURES = 10
+
+
+class Failure(NamedTuple):
+    """An independence of the graph that the distribution breaks. A sample's has a p-value."""
+
+    statement: Independence
+    p: float | None = None
+
+
+class Membership(NamedTuple):
+    """`in_i` is None if no independence fails by more than rounding or sampling allows.
+
+    `p` is a sample's least p-value, corrected for the number of tests.
+    """
+
+    in_i: bool | None = None
+    failed: tuple[Failure, ...] = ()
+    p: float | None = None
+
+
+def membership(dag: GDAG, data: Observations, deadline: Deadline) -> Membership:
+    """Return whether a table is in I, and the simplest independences that it breaks."""
+    family = _basis(observed_independences(dag, deadline))
+    if not family or (not data.sample and all(dependence.holds(data, s) for s in family)):
+        return Membership(True)
+    tests = dependence.cell_tests(data, family)
+    chances = {statement: dependence.chance(data, statement, tests) for statement in family}
+    broken = [statement for statement, p in chances.items() if p <= LEVEL]
+    # A statement about a set is news only if it holds of each member.
+    broken = [s for s in broken if (s[0] | s[1]).bit_count() == 2] or broken
+    failed = tuple(
+        Failure(_named(dag, statement), chances[statement] if data.sample else None)
+        for statement in broken[:MAX_FAILURES]
+    )
+    least = min(chances.values()) if data.sample else None
+    return Membership(False if failed else None, failed, least)
+
+
+def _basis(independences: set[Triple]) -> list[Triple]:
+    """Return statements that imply the rest by weak union, and their parts, the simplest first."""
+    apart: defaultdict[tuple[int, int], int] = defaultdict(int)
+    for x, y, given in independences:
+        apart[x, given] |= y
+        apart[y, given] |= x
+    found = {
+        (min(x, y), max(x, y), given)
+        for (x, given), others in apart.items()
+        if not any(apart.get((x, given ^ z), 0) & z for z in members(given))
+        for y in (others, *members(others))
+    }
+    return sorted(found, key=lambda triple: (sum(triple).bit_count(), triple))
+
+
+def _named(dag: GDAG, triple: Triple) -> Independence:
+    x, y, given = (dag.named(one.bit_length() - 1 for one in members(s)) for s in triple)
+    return Independence(*sorted((x, y), key=len), given)

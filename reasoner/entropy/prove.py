@@ -1,0 +1,120 @@
+"""Prove that an entropic inequality holds in every classical model of a graph.
+
+>>> from gdag import parse
+>>> prove(parse("Z -> X -> Y; X <-> Y"), "I(Z:XY) <= H(X)").proved
+True
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
+from gdag.dsl.dag import GDAG
+from gdag.dsl.diagram import Diagram
+from gdag.errors import LimitError
+from gdag.reasoner.checker.reading import FORMAT
+from gdag.reasoner.display.blocks import Block, Heading
+from gdag.reasoner.entropy import proofs
+from gdag.reasoner.entropy.cone import Cone
+from gdag.reasoner.entropy.confirmation import confirmed
+from gdag.reasoner.entropy.markov import observed_independences
+from gdag.reasoner.entropy.scopes import Scopes
+from gdag.reasoner.entropy.syntax import parse_inequality
+from gdag.reasoner.entropy.terms import Inequality, Setting
+from gdag.reasoner.entropy.worlds import Worlds, unfold, why_not_held
+from gdag.reasoner.result import Json, Result
+
+# So few nodes can be tried by themselves, however large the graph round them is.
+_FEW = 8
+
+
+@dataclass(frozen=True)
+class Proof(Result):
+    """`proved` is False if Shannon's inequalities do not suffice, and None if time ran out.
+
+    `steps` holds one proof, or two for an equation.
+    """
+
+    graph: Diagram
+    inequality: Inequality
+    proved: bool | None
+    steps: tuple[proofs.Steps, ...] = ()
+
+    def to_json(self) -> Json:
+        return {
+            "format": FORMAT,
+            "question": "prove",
+            "proved": self.proved,
+            "inequality": str(self.inequality),
+            "graph": self.graph.to_json(),
+            "certificate": {"proofs": list(map(proofs.to_json, self.steps))}
+            if self.proved
+            else None,
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        word = {True: "proved", False: "not proved", None: "unknown"}[self.proved]
+        yield Heading(f"{word}: {self.inequality}")
+        if self.proved is None:
+            yield "The search ran out of time; raise --timeout."
+        elif not self.proved:
+            yield (
+                "No proof was found from Shannon's inequalities and the graph's independences. "
+                "That does not make it false."
+            )
+        sides = ["The right side minus the left", "The left side minus the right"]
+        sides = sides[self.inequality.relation == ">=" :]
+        for steps, side, slack in zip(self.steps, sides, self.inequality.slacks(), strict=False):
+            constant = sum(weight for weight, term in slack if not term)
+            yield from proofs.explain(steps, f"{side}, less {constant}," if constant else side)
+
+
+def prove(graph: Diagram, inequality: str, *, timeout: float = DEFAULT_TIMEOUT) -> Proof:
+    """Search for a proof of an inequality such as "I(E:D|A=0) + I(F:D|A=1) <= H(D)"."""
+    deadline, dag = Deadline(timeout), graph.dag
+    dag.refuse_selection("prove")
+    parsed = parse_inequality(
+        inequality, dag.index, lambda name, held: why_not_held(dag, name) if held else None
+    )
+    try:
+        steps = find_proofs(dag, parsed, deadline)
+        if steps is None:
+            return Proof(graph, parsed, False)
+        return confirmed(Proof(graph, parsed, True, steps), deadline)
+    except OutOfTime:
+        return Proof(graph, parsed, None)
+
+
+def find_proofs(
+    dag: GDAG, inequality: Inequality, deadline: Deadline
+) -> tuple[proofs.Steps, ...] | None:
+    """Return a proof of each direction, from the smallest linear program that has them."""
+    asked: dict[Setting, set[str]] = {}
+    for term in inequality.terms:
+        asked.setdefault(term.setting, set()).update(term.nodes)
+    slacks = list(inequality.slacks())
+    if any(sum(weight for weight, term in slack if not term) < 0 for slack in slacks):
+        return None
+    worlds = unfold(dag, asked, deadline)
+    vectors = list(map(worlds.vector, slacks))
+    for cone in _cones(worlds, deadline):
+        found = []
+        while (weights := cone.derive(vectors[len(found)])) is not None:
+            found.append(proofs.written(worlds, weights, cone.independences))
+            if len(found) == len(vectors):
+                return tuple(found)
+    return None
+
+
+def _cones(worlds: Worlds, deadline: Deadline) -> Iterator[Cone]:
+    """Yield ever stronger cones: the nodes mentioned, their ancestors, then all worlds at once."""
+    scopes = Scopes(worlds, deadline)
+    if scopes.excess:
+        if worlds.dag.n_observed <= _FEW:
+            yield Cone([worlds.asked], observed_independences(worlds.dag, deadline), deadline)
+        raise LimitError(f"with its ancestors, the inequality needs {scopes.excess}")
+    if scopes.mentioned != scopes.full:
+        yield Cone(scopes.mentioned, scopes.independences, deadline)
+    yield scopes.within()
+    if scopes.can_join:
+        yield scopes.across()

@@ -1,0 +1,118 @@
+"""Search for a valid entropic inequality that a distribution breaks.
+
+The search tries ordinary entropies, then fine-grains each parentless node, then all of them.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import combinations, islice
+
+from gdag.deadline import Deadline
+from gdag.dsl.dag import GDAG
+from gdag.reasoner.checker.observations import Observations
+from gdag.reasoner.checker.violations import compare
+from gdag.reasoner.entropy.comparisons import Violation
+from gdag.reasoner.entropy.cone import Cone
+from gdag.reasoner.entropy.distribution import Distribution
+from gdag.reasoner.entropy.elimination import Elimination, Separator
+from gdag.reasoner.entropy.linear import lowest_terms
+from gdag.reasoner.entropy.terms import Setting
+from gdag.reasoner.entropy.worlds import MAX_WORLDS
+
+QUICK_NODES = 8
+"""A linear program on so many nodes takes a fraction of a second."""
+
+_PART_SIZES = (3, 4)
+_CANDIDATES = 12
+_FEW_COLUMNS = 2_000
+
+
+class Search:
+    """The search on one distribution, whose nodes are the graph's observed ones.
+
+    `doubtful` is the first violation found that rounding or sampling could account for, and
+    `excess` the limit that kept the whole graph from being tried.
+    """
+
+    def __init__(
+        self, dag: GDAG, distribution: Distribution, data: Observations, deadline: Deadline
+    ) -> None:
+        self.dag, self.distribution, self.data, self.deadline = dag, distribution, data, deadline
+        self.doubtful: Violation | None = None
+        self.excess: str | None = None
+        self._postponed: list[tuple[int, Elimination, Callable[[], Cone]]] = []
+
+    def quickly(self) -> Violation | None:
+        """Try the small linear programs on all nodes, and put off the large ones."""
+        return self._try_nodes(self.distribution.nodes, postpone=True)
+
+    def thoroughly(self) -> Violation | None:
+        """Try small sets of nodes if the graph is large, and then what was put off."""
+        nodes = self.distribution.nodes
+        if self.excess or any(e.scopes.width > QUICK_NODES for _, e, _ in self._postponed):
+            parts = (
+                p for size in _PART_SIZES if size < len(nodes) for p in combinations(nodes, size)
+            )
+            for part in parts:
+                if found := self._try_nodes(part, postpone=False):
+                    return found
+        for _, elimination, cone in sorted(self._postponed, key=lambda entry: entry[0]):
+            if found := self._try(elimination, cone()):
+                return found
+        return None
+
+    def _try_nodes(self, nodes: Sequence[str], postpone: bool) -> Violation | None:
+        for settings in self._plans(nodes):
+            elimination = Elimination(self.dag, nodes, settings, self.deadline)
+            scopes = elimination.scopes
+            if scopes.excess:
+                self.excess = self.excess or (scopes.excess if postpone else None)
+                continue
+            if scopes.full == scopes.mentioned and len(scopes.full) == 1:
+                continue  # Nothing is hidden, so only the independences could be broken.
+            cones = [(scopes.width, scopes.within)]
+            cones += [(scopes.kept.bit_count(), scopes.across)] * scopes.can_join
+            for size, cone in cones:
+                if size <= QUICK_NODES and (found := self._try(elimination, cone())):
+                    return found
+                if size > QUICK_NODES and postpone:
+                    self._postponed.append((size, elimination, cone))
+        return None
+
+    def _plans(self, nodes: Sequence[str]) -> Iterator[list[Setting]]:
+        """Yield the worlds to compare: the likeliest ones, if there are too many."""
+        yield [()]
+        dag, causes = self.dag, {u for u, _ in self.dag.edges}
+        roots = [
+            name
+            for name in sorted(nodes)
+            if dag.index[name] in causes and not dag.parents[dag.index[name]]
+            if len(self.distribution.values[name]) > 1
+        ]
+        for held in [[root] for root in roots] + [roots] * (len(roots) > 1):
+            chances = self.distribution.marginal(held).probabilities
+            likeliest = sorted(chances, key=lambda values: -chances[values])[:MAX_WORLDS]
+            yield [tuple(zip(held, values, strict=True)) for values in likeliest]
+
+    def _try(self, elimination: Elimination, cone: Cone) -> Violation | None:
+        separator, point = Separator(elimination, cone), {}
+        world = cache(lambda setting: self.distribution.given(dict(setting)))
+        for nodes in separator.free:
+            self.deadline.check()
+            term = elimination.worlds.term(nodes, 0, 0)
+            point[nodes] = world(term.setting).entropy(term.x)
+        tries = _CANDIDATES if len(cone.columns) <= _FEW_COLUMNS else 1
+        broken = list(map(lowest_terms, islice(separator.broken_by(point), tries)))
+        # The simplest reads best, and the first is the most likely to outlast a margin.
+        for constraint in [min(broken, key=_size), broken[0]] if broken else []:
+            inequality, steps = elimination.readable(constraint, cone)
+            found = Violation(compare(self.data, str(inequality)), (steps,))
+            if found.comparison.violated:
+                return found
+            if found.comparison.violated is None:
+                self.doubtful = self.doubtful or found
+        return None
+
+
+def _size(constraint: dict[int, int]) -> int:
+    return sum(map(abs, constraint.values()))
