@@ -1,7 +1,10 @@
+from .dsl.facts import facts as facts
 from .dsl.formats import convert as convert
 from .errors import GdagError as GdagError
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
+from .reasoner.catalogue import list_models as list_models
+from .reasoner.catalogue import model_text as model_text
 from .reasoner.census.census import census as census
 from .reasoner.census.census import open_census as open_census
 from .reasoner.checker.verify import verify as verify

@@ -1,0 +1,1 @@
+"""Whether two graphs produce the same observed distributions."""
