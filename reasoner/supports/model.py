@@ -59,7 +59,7 @@ class Model:
     def __init__(
         self, problem: Problem, grid: Grid, responds: Iterable[Sequence[int]], deadline: Deadline
     ) -> None:
-        self.problem, self.grid = problem, grid
+        self.problem, self.grid, self.deadline = problem, grid, deadline
         self.cells: list[list[int]] = [[] for _ in problem.options]
         for o, cell in responds:
             self.cells[o].append(cell)
@@ -83,7 +83,7 @@ class Model:
 
     def to_json(self, rows: Iterable[int]) -> Json:
         """Return the model without the source values and entries that these rows can spare."""
-        problem, grid = self.problem, self.grid
+        problem = self.problem
         kept, worlds = self._needed_values([self.reaching[problem.leaves[row]] for row in rows])
         used = [s for s, values in enumerate(kept) if len(values) > 1]
         tables: list[defaultdict[tuple[object, ...], list[int | str]]]
@@ -114,13 +114,14 @@ class Model:
         }
 
     def _needed_values(self, wanted: Sequence[int]) -> tuple[list[list[int]], int]:
-        """Drop source values while each wanted set keeps a world. Return the rest, and its worlds."""
+        """Return few source values that keep a world of each wanted set, and their worlds."""
         grid = self.grid
         worlds = (1 << grid.size) - 1
         kept = [list(range(grid.values)) for _ in grid.strides]
         for s, stride in enumerate(grid.strides):
             at_zero = grid.around([0], [s])
             for value in range(grid.values):
+                self.deadline.check()
                 fewer = worlds & ~(at_zero << value * stride)
                 if fewer and all(fewer & giving for giving in wanted):
                     worlds = fewer

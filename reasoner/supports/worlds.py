@@ -13,6 +13,7 @@ from typing import NamedTuple
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline, OutOfTime
+from gdag.reasoner.supports.bounded import first_within
 from gdag.reasoner.supports.model import Grid, Model
 from gdag.reasoner.supports.problem import Problem
 
@@ -26,7 +27,7 @@ MAX_GROUND = 500_000
 # batches, once they go wrong.
 _EAGER = 150_000
 _BATCH = 5_000
-_CONFLICTS = 300
+_CONFLICTS = 10
 _PROBES = 4
 
 
@@ -57,11 +58,8 @@ class Worlds:
     def covering(self) -> Model | None:
         """Look briefly for a model that gives every outcome. Finding none proves nothing."""
         assume = [self._literal("occurs", 0, leaf) for leaf in self.problem.leaves]
-        limits = self.solver.control.configuration.solve
-        limits.solve_limit = str(_CONFLICTS * self.grid.values)  # type: ignore[union-attr]
-        found = self.solver.models(1, assume)
-        limits.solve_limit = "umax"  # type: ignore[union-attr]
-        return self._model(found[0]["responds"]) if found else None
+        atoms = first_within(self.solver, assume, _CONFLICTS * len(assume))
+        return None if atoms is None else self._model(atoms["responds"])
 
     def seeded(self, seeds: Mapping[int, int]) -> Model | None:
         """Return a model that gives row `seeds[i]` where all sources are i, if there is one."""
@@ -125,9 +123,11 @@ def decide(problem: Problem, deadline: Deadline) -> Model | Conflict:
     # Doubling the number of worlds, at least, makes the last round cost most.
     growth = 2 ** (1 / max(1, len(problem.sources))) - 1
     while True:
+        if len(seeds) > 1 and problem.sources == [tuple(sorted(problem.free))]:
+            return _one_source(problem, deadline)
         worlds = Worlds(problem, len(seeds), deadline)
         missing: list[int] = []
-        for probe in range(_PROBES if worlds.eager and len(seeds) > 1 else 1):
+        for _ in range(_PROBES if worlds.eager and len(seeds) > 1 else 1):
             if missing:
                 seeds = [*seeds[1:], rng.choice(missing)]
             model = worlds.seeded(dict(enumerate(seeds)))
@@ -138,3 +138,17 @@ def decide(problem: Problem, deadline: Deadline) -> Model | Conflict:
         if worlds.eager and (model := worlds.covering()):
             return model
         seeds += rng.sample(missing, min(len(missing), ceil(len(seeds) * growth)))
+
+
+def _one_source(problem: Problem, deadline: Deadline) -> Model:
+    """Return the model in which a source that every node sees picks the outcome."""
+    grid = Grid(problem.sources, problem.free, len(problem.outcomes))
+    if grid.size * len(problem.follows) > MAX_BITS:
+        raise TooLarge
+    before = {y: (x, o) for x, onward in enumerate(problem.follows) for o, y in onward.items()}
+    responds = []
+    for row, prefix in enumerate(problem.leaves):
+        while prefix:
+            prefix, o = before[prefix]
+            responds.append((o, row))
+    return Model(problem, grid, responds, deadline)

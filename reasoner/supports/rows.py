@@ -1,0 +1,60 @@
+"""Read which outcomes occur, from a table or from plain rows."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Union
+
+from gdag.dsl.diagram import Diagram
+from gdag.dsl.names import listed, spell
+from gdag.dsl.spec import Excerpt
+from gdag.errors import InputError
+from gdag.reasoner.checker.witness import Outcome
+from gdag.reasoner.entropy.distribution import Distribution
+from gdag.reasoner.entropy.terms import as_value
+
+if TYPE_CHECKING:
+    from gdag.dsl.tables import Source
+
+Rows = Union[Distribution, "Source", Iterable[Iterable[object]]]
+
+
+def read_support(
+    graph: Diagram, table: Rows, nodes: Sequence[str] | None
+) -> tuple[tuple[Outcome, ...], bool]:
+    """Return the outcomes in order, and whether rare ones may be missing from the table."""
+    observed = graph.observed
+    if not observed:
+        raise InputError("the graph has no observed node", graph.place())
+    source: Any = table
+    named = (Distribution, str, os.PathLike, Excerpt, Mapping)
+    if isinstance(source, named) or hasattr(source, "columns"):
+        if nodes is not None:
+            raise InputError("`nodes` names the columns of plain rows; this table names its own")
+        distribution = Distribution.load(source, observed, sorted(graph.latent))
+        counted = distribution.kind == "sample" and max(distribution.weights.values()) > 1
+        rounded = distribution.kind == "rounded" and not min(distribution.weights.values())
+        return distribution.support, counted or rounded
+    columns = observed if nodes is None else tuple(nodes)
+    if sorted(map(str, columns)) != sorted(observed):
+        raise InputError(f"`nodes` must list each of {listed(observed)} once")
+    if not isinstance(source, Iterable):
+        raise InputError(f"the outcomes are a table, a file's name or rows, not {source!r}")
+    rows = {_outcome(row, i, observed, tuple(map(str, columns))): 1 for i, row in enumerate(source)}
+    if not rows:
+        raise InputError("a support needs at least one outcome")
+    return Distribution(observed, rows).support, False
+
+
+def _outcome(row: object, number: int, observed: Sequence[str], columns: Sequence[str]) -> Outcome:
+    if isinstance(row, Mapping):
+        cells = {str(name): cell for name, cell in row.items()}
+        fits = cells.keys() == set(observed)
+    else:
+        values = list(row) if isinstance(row, Iterable) else [row]
+        cells, fits = dict(zip(columns, values, strict=False)), len(values) == len(columns)
+    if not fits:
+        raise InputError(f"row {number}, {row!r}, needs one value for each of {listed(columns)}")
+    for name, cell in cells.items():
+        if cell is None or cell != cell:
+            raise InputError(f"{spell(name)} is empty in row {number}; fill it or drop the row")
+    return tuple(as_value(cells[name]) for name in observed)
