@@ -9,7 +9,9 @@ set that obeys its observed d-separations. The graph is interesting when C diffe
 ('interesting', 'perfect-correlation', [[0, 0, 0], [1, 1, 1]])
 """
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import cast
 
 from gdag.asp.criterion import Criterion, criteria, criterion_named
@@ -18,9 +20,10 @@ from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.errors import LimitError
+from gdag.files import StrPath
 from gdag.reasoner.classification.search import Search
 from gdag.reasoner.classification.supplied import try_supplied
-from gdag.reasoner.classification.verdict import Classification, Verdict
+from gdag.reasoner.classification.verdict import Attempt, Claim, Classification, Verdict
 from gdag.reasoner.structure.queries import as_names
 
 MAX_OBSERVED = 2_000
@@ -34,16 +37,42 @@ def classify(
     only: Iterable[str] | None = None,
     every: bool = False,
     against: Diagram | None = None,
+    rules: StrPath | Iterable[StrPath] | None = None,
 ) -> Classification:
     """Return "interesting" or "uninteresting" with a checked certificate, or "unknown".
 
     `only` names the criteria to try. With `every`, all of them run, not just those before the
-    first that fires. `against` is a graph K to try first in the skeleton method.
+    first that fires. `against` is a graph K to try first in the skeleton method. `rules`
+    are files with criteria of your own, which are tried first. What one of them says without a
+    certificate is a claim: it stands, with `verified` false, only if nothing is proved.
     """
     deadline = Deadline(timeout)
+    dag = _structure(graph)
+    paths = [rules] if isinstance(rules, str | os.PathLike) else list(rules or ())
+    if not paths:
+        return _built_in(graph, _chosen(only), deadline, every, against)
+    from gdag.reasoner.rules.consult import consult
+    from gdag.reasoner.rules.load import load_criterion
+
+    own = [load_criterion(path) for path in paths]
+    chosen = _chosen(only, [criterion.name for criterion in own])
+    attempts, said = zip(*consult(own, dag, deadline), strict=True)
+    claims = [claim for claim in said if claim]
+    if any(claim.certificate for claim in claims) and not every:
+        chosen, against = [], None
+    return _weighed(_built_in(graph, chosen, deadline, every, against), attempts, claims)
+
+
+def _built_in(
+    graph: Diagram,
+    chosen: Sequence[Criterion],
+    deadline: Deadline,
+    every: bool,
+    against: Diagram | None,
+) -> Classification:
     notes = []
     with Sandbox() as sandbox:
-        search = Search(_structure(graph), _chosen(only), deadline, sandbox)
+        search = Search(graph.dag, chosen, deadline, sandbox)
         if against is not None:
             notes.append(try_supplied(search, against))
         if every:
@@ -60,6 +89,30 @@ def classify(
     )
 
 
+def _weighed(
+    result: Classification, attempts: Sequence[Attempt], claims: Sequence[Claim]
+) -> Classification:
+    """Add what users' criteria said. A claim never displaces a verified verdict."""
+    unverified = tuple(claim for claim in claims if not claim.certificate)
+    proof = next((claim for claim in claims if claim.certificate), None)
+    result = replace(
+        result,
+        tried=(*attempts, *result.tried),
+        claims=unverified,
+    )
+    uncontested = not result.verified and len({claim.verdict for claim in unverified}) == 1
+    if (best := proof or (unverified[0] if uncontested else None)) is None:
+        return result
+    return replace(
+        result,
+        verdict=cast(Verdict, best.verdict),
+        criterion=best.criterion,
+        source=best.source,
+        certificate=best.certificate,
+        file=best.file,
+    )
+
+
 def _structure(graph: Diagram) -> GDAG:
     dag = graph.dag
     dag.refuse_selection("classify")
@@ -72,8 +125,8 @@ def _structure(graph: Diagram) -> GDAG:
     return dag
 
 
-def _chosen(only: Iterable[str] | None) -> list[Criterion]:
+def _chosen(only: Iterable[str] | None, own: Sequence[str] = ()) -> list[Criterion]:
     if only is None:
         return list(criteria())
-    named = [criterion_named(name) for name in as_names(only)]
+    named = [criterion_named(name) for name in as_names(only) if name not in own]
     return [criterion for criterion in criteria() if criterion in named]

@@ -17,16 +17,34 @@ _LARGEST_TABLE = 24
 
 
 class Attempt(NamedTuple):
-    """What one criterion said: "fired", "silent", "out of time", "too large" or "not needed"."""
+    """What one criterion said: "fired", "silent", "out of time", "too large" or "not needed".
+
+    A user's criterion that fires without a certificate that passes has "claimed".
+    """
 
     criterion: str
     outcome: str
     note: str = ""
 
 
+class Claim(NamedTuple):
+    """The verdict of a criterion in a user's file: with a checked certificate, or why not."""
+
+    criterion: str
+    file: str
+    verdict: str
+    source: str
+    certificate: Json | None
+    note: str
+
+
 @dataclass(frozen=True)
 class Classification(Result):
-    """A verdict, with the criterion and the checked certificate behind it."""
+    """A verdict, with the criterion and the checked certificate behind it.
+
+    `file` holds the criterion if it is a user's. Only then can a verdict lack a certificate.
+    `claims` are the unverified verdicts of users' criteria.
+    """
 
     graph: Diagram
     verdict: Verdict
@@ -35,6 +53,18 @@ class Classification(Result):
     certificate: Json | None = None
     tried: tuple[Attempt, ...] = ()
     shows_tried: bool = False
+    file: str | None = None
+    claims: tuple[Claim, ...] = ()
+
+    @property
+    def claimed_by(self) -> str | None:
+        """The file on whose word alone the verdict rests, if it is not verified."""
+        return None if self.verified else self.file
+
+    @property
+    def clashes(self) -> tuple[Claim, ...]:
+        """The claims that contradict a verified verdict, or else one another."""
+        return tuple(claim for claim in self.claims if claim.verdict != self.verdict)
 
     @property
     def verified(self) -> bool:
@@ -73,6 +103,11 @@ class Classification(Result):
             "verdict": self.verdict,
             "criterion": self.criterion,
             "verified": self.verified,
+            "claimed_by": self.claimed_by,
+            "clashes": [
+                {"criterion": c.criterion, "file": c.file, "verdict": c.verdict}
+                for c in self.clashes
+            ],
             "graph": self.graph.to_json(),
             "certificate": self.certificate,
             "tried": [attempt._asdict() for attempt in self.tried],
@@ -81,7 +116,10 @@ class Classification(Result):
     def blocks(self) -> Iterator[Block]:
         name = f"{self.graph.source}: " if (self.graph.source or "<")[0] != "<" else ""
         reason = f", by the {self.criterion} criterion" if self.criterion else ""
-        yield Heading(f"{name}{self.verdict}{reason}")
+        if self.claimed_by:
+            yield Heading(f"{name}claimed {self.verdict} by {self.claimed_by}, NOT VERIFIED")
+        else:
+            yield Heading(f"{name}{self.verdict}{reason}" + f" of {self.file}" * bool(self.file))
         yield Picture(self.graph, self.highlight)
         if self.part:
             yield (
@@ -91,15 +129,25 @@ class Classification(Result):
         if argument := self._argument:
             yield from kind_of(argument["kind"]).explain(argument)
             yield from _witness(self.witness) if self.witness else ()
-            yield f"An independent checker confirmed the certificate. Source: {self.source}."
+            source = f" Source: {self.source}." * bool(self.source)
+            yield f"An independent checker confirmed the certificate.{source}"
         elif self.verdict == "unknown":
             late = any(attempt.outcome == "out of time" for attempt in self.tried)
             yield "No criterion settled this graph, which is evidence for neither answer." + (
                 " A longer --timeout may help." * late
             )
+        yield from map(self._about, self.claims)
         if self.shows_tried or self.verdict == "unknown" or any(a.note for a in self.tried):
             notes = "note" if any(attempt.note for attempt in self.tried) else ""
             yield Table(("criterion", "outcome", notes), self.tried)
+
+    def _about(self, claim: Claim) -> str:
+        said = f"{claim.criterion} in {claim.file} claims that the graph is {claim.verdict}"
+        if claim.verdict == self.verdict:
+            return f"The criterion {said}. That claim is not verified, since {claim.note}."
+        if self.verified:
+            return f"CLASH: {said}. The verdict above is verified, so that rule is wrong."
+        return f"CLASH: {said}, and another file claims the opposite. Neither is verified."
 
 
 @dataclass(frozen=True)
@@ -121,8 +169,14 @@ class Classifications(Result):
         if any(result.shows_tried for result in self.results):
             yield from (block for result in self.results for block in result.blocks())
             return
-        rows = [(r.graph.source, r.verdict, r.criterion or "") for r in self.results]
-        yield Table(("graph", "verdict", "criterion"), rows)
+        yield Table(("graph", "verdict", "criterion"), [_row(result) for result in self.results])
+
+
+def _row(result: Classification) -> tuple[str | None, str, str]:
+    verdict = f"claimed {result.verdict}, NOT VERIFIED" if result.claimed_by else result.verdict
+    clashes = "".join(f" (CLASH with {claim.file})" for claim in result.clashes)
+    criterion = (result.criterion or "") + f" ({result.file})" * bool(result.file)
+    return result.graph.source, verdict + clashes, criterion
 
 
 def _witness(witness: Json) -> Iterator[Block]:

@@ -11,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 
 import gdag
 from gdag.cli.options import add_graph, add_timeout
-from gdag.errors import GdagError
+from gdag.errors import GdagError, RuleError
 from gdag.files import write_file
 from gdag.reasoner.result import Result
 
@@ -23,6 +23,9 @@ def configure(parser: ArgumentParser) -> None:
         "--only", action="append", metavar="CRITERION", help="try only this one; may be repeated"
     )
     parser.add_argument("--against", metavar="K", help="a graph to use in the skeleton method")
+    parser.add_argument(
+        "--rules", action="append", metavar="FILE.lp", help="your own criterion; may be repeated"
+    )
     parser.add_argument("--report", metavar="FILE.html", help="also write a self-contained page")
     add_timeout(parser)
 
@@ -37,11 +40,16 @@ def run(args: Namespace) -> Result:
             graph = gdag.load(source)
             results.append(
                 gdag.classify(
-                    graph, timeout=args.timeout, only=args.only, every=args.all, against=against
+                    graph,
+                    timeout=args.timeout,
+                    only=args.only,
+                    every=args.all,
+                    against=against,
+                    rules=args.rules,
                 )
             )
         except GdagError as error:
-            if len(args.graphs) == 1:
+            if len(args.graphs) == 1 or isinstance(error, RuleError):
                 raise
             # One bad file does not cost the verdicts on the others.
             errors.append(str(error) if error.place else f"{source}: {error}")
