@@ -46,11 +46,11 @@ def gaussian(rows, seed, size=50):
     rng = np.random.default_rng(seed)
     names = [f"X{v}" for v in rng.permutation(size)]
     parents = {v: [u for u in names[:i] if rng.random() < 3 / size] for i, v in enumerate(names)}
-    columns = {f"H{i}": rng.normal(size=rows) for i in range(size // 10)}
-    hidden = list(columns)
+    hidden = [f"H{i}" for i in range(size // 10)]
     for u in hidden:
         for v in rng.choice(names, 3, replace=False):
             parents[v].append(u)
+    columns = {u: rng.normal(size=rows) for u in hidden}
     for v in names:
         weights = rng.uniform(0.3, 0.9, len(parents[v])) * rng.choice([-1, 1], len(parents[v]))
         causes = (w * columns[u] for w, u in zip(weights, parents[v], strict=True))

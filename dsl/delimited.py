@@ -20,7 +20,8 @@ NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _BATCH = 8 * 2**20
 _SAMPLE = 200
 _SEPARATORS = "\t;, "
-_DECORATION = r"^\s*(```.*|sep=.\s*|#( .*)?)$"
+_DECORATION = r"^\s*(```.*|sep=.\s*)$"
+_COMMENT = r"^\s*#+(\s|$)"
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Rows:
             spilt = cells.list.slice(width).list.join("").str.strip_chars() != ""
             if (ragged := (widths < width) | spilt).any():
                 row = ragged.arg_true()[0]
-                hint = "put quotes round a cell that holds the separator"
+                hint = "keep one header row, and put quotes round a cell that holds the separator"
                 if widths[row] < width:
                     hint = "leave a missing value empty, and delete notes below the table"
                 raise InputError(
@@ -83,9 +84,14 @@ def read_rows(source: StrPath | Excerpt) -> Iterator[Rows]:
         texts = pl.Series([piece.removesuffix("\n")]).str.split("\n")[0]
         if (decoration := texts.str.contains(_DECORATION)).any():
             texts = texts.set(decoration, "")
-        filled = texts.str.contains(r'[^\s,;"]')
-        if filled.any():
-            separator = separator or _separator(texts.filter(filled).head(_SAMPLE).to_list())
+        filled, comment = texts.str.contains(r'[^\s,;"]'), texts.str.contains(_COMMENT)
+        if sample := texts.filter(filled & ~comment).head(_SAMPLE).to_list():
+            separator = separator or _separator(sample)
+            if comment.any():
+                # A line with a row's cells may be a row, or a header such as "# of pets,age".
+                usual = sample[-1].count(separator) if separator != " " else 0
+                comment &= (texts.str.count_matches(separator) != usual) | (not usual)
+                texts, filled = texts.set(comment, ""), filled & ~comment
             rows = _split(texts, filled, separator, Place(place.file, start))
             size += int(rows.cells.list.len().sum())
             if size > MAX_CELLS:
@@ -182,6 +188,9 @@ def without_title(rows: Rows) -> Rows:
     widths = [used_width(row) for row in sample]
     usual = Counter(reversed(widths)).most_common(1)[0][0]
     numeric = [any(map(NUMBER.fullmatch, row)) for row in sample]
+    comments = len(list(takewhile(lambda row: re.match(_COMMENT, row[0]), sample[:-1])))
+    if comments:
+        return rows.after(comments - numeric[comments])
     for i in range(1, len(sample) - 1):
         if widths[i - 1] == usual and numeric[i - 1] and widths[0] > 1:
             break

@@ -97,7 +97,7 @@ def _from_text(batches: Iterator[Rows], known: Collection[str]) -> Iterator[Tabl
     header, place, rows = rows.row(0), rows.place(0), rows.after(1)
     if not len(rows):
         raise InputError("the table has a header but no rows", place)
-    header = header[: used_width(header)]
+    header = [header[0].removeprefix("# "), *header[1 : used_width(header)]]
     if _has_row_names(header, rows):
         header = ["", *header]
     commas = False

@@ -21,14 +21,14 @@ from gdag.reasoner.discovery.oracle import skeleton_of
 from gdag.reasoner.discovery.orientation import Marks, orient
 from gdag.reasoner.discovery.pattern import Discovery, Separator
 from gdag.reasoner.discovery.reasons import conflicts, explained
-from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton, pair
-from gdag.reasoner.discovery.statements import Statements, read_statements
+from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton, pair, unshielded
 from gdag.reasoner.discovery.tetrad import read_knowledge
 from gdag.reasoner.graph import Graph, load
 from gdag.reasoner.structure.queries import Nodes, as_names
 
 if TYPE_CHECKING:
     from gdag.dsl.tables import Source
+    from gdag.reasoner.discovery.statements import Statements
     from gdag.reasoner.statistics.sample import Sample
 
 METHODS = ("fci", "ic-star", "exact")
@@ -50,7 +50,7 @@ def discover(
     data: "Source | None" = None,
     *,
     oracle: Diagram | StrPath | None = None,
-    statements: Statements | None = None,
+    statements: "Statements | None" = None,
     method: str = "fci",
     alpha: float = ALPHA,
     test: str = "auto",
@@ -88,6 +88,8 @@ def discover(
         if oracle is not None:
             return _from_oracle(oracle if isinstance(oracle, Diagram) else load(oracle), plan)
         if statements is not None:
+            from gdag.reasoner.discovery.statements import read_statements
+
             return _from_sets(*read_statements(statements), plan)
         from gdag.reasoner.statistics.correction import check_alpha
         from gdag.reasoner.statistics.reading import Probabilities, read_sample
@@ -234,12 +236,18 @@ def _discovery(
         for (x, y), (given, p) in sorted(skeleton.separators.items())
         if (x, y) not in skeleton.edges
     ]
+    ambiguous = [
+        (names[a], names[b], names[c])
+        for a, b, c in sorted(unshielded(skeleton.edges, frozenset()))
+        if (a, b, c) not in marks.votes or not marks.votes[a, b, c].side(plan.colliders)
+    ]
     return Discovery(
         plan.method,
         Graph(names, edges),
         tuple(explained(names, marks)),
         tuple(separators),
         tuple(notes),
+        tuple(ambiguous),
         cut=tuple((names[x], names[y]) for x, y in sorted(skeleton.cut)),
-        unused=knowledge.unused,
+        knowledge=knowledge,
     )

@@ -79,8 +79,9 @@ def best_fit(
     heads = {
         e: why for e, why in first.arrowheads.items() if all(e in m.arrowheads for m in others)
     }
+    votes = {t: v for t, v in first.votes.items() if all(m.votes.get(t) == v for m in others)}
     edges = frozenset().union(*(skeleton.edges for skeleton in skeletons))
     separators = {ends: s for ends, s in skeletons[0].separators.items() if ends not in edges}
     overruled = {((queries[q][0], y), queries[q][1]) for m in models for q, y in m["overruled"]}
     shared = replace(skeletons[0], edges=edges, separators=separators)
-    return shared, Marks(heads, tails, votes=first.votes), sorted(overruled), len(models)
+    return shared, Marks(heads, tails, votes=votes), sorted(overruled), len(models)

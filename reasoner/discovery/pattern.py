@@ -1,11 +1,12 @@
 """The answer of `discover`: a pattern, with the reason for each mark and each missing edge."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from gdag.dsl.diagram import Edge
 from gdag.dsl.names import listed, spell
+from gdag.reasoner.discovery.knowledge import Knowledge
 from gdag.reasoner.discovery.reasons import Mark
 from gdag.reasoner.display.blocks import Block, Heading, Lines, Picture, Table
 from gdag.reasoner.graph import Graph
@@ -36,8 +37,9 @@ class Separator(NamedTuple):
 class Discovery(Result):
     """A pattern, or None if time ran out. With `data`, it is an estimate.
 
-    `untested` are edges that the data were too few to test, and `cut` those for which not
-    every set was tried. With `full`, long lists are printed whole.
+    In each `ambiguous` triple the middle may or may not be a collider. `untested` are edges
+    that the data were too few to test, and `cut` those for which not every set was tried.
+    With `full`, long lists are printed whole.
     """
 
     method: str
@@ -45,9 +47,10 @@ class Discovery(Result):
     marks: tuple[Mark, ...] = ()
     separators: tuple[Separator, ...] = ()
     conflicts: tuple[str, ...] = ()
+    ambiguous: tuple[tuple[str, ...], ...] = ()
     untested: tuple[tuple[str, str], ...] = ()
     cut: tuple[tuple[str, str], ...] = ()
-    unused: tuple[str, ...] = ()
+    knowledge: Knowledge = field(default_factory=Knowledge)
     data: "Report | None" = None
     alpha: float | None = None
     tests: int = 0
@@ -66,9 +69,10 @@ class Discovery(Result):
             "marks": [mark._asdict() for mark in self.marks],
             "separators": [s._asdict() | {"given": list(s.given)} for s in self.separators],
             "conflicts": list(self.conflicts),
+            "ambiguous": [list(triple) for triple in self.ambiguous],
             "untested": [list(ends) for ends in self.untested],
             "cut": [list(ends) for ends in self.cut],
-            "unused": list(self.unused),
+            "unused": list(self.knowledge.unused),
             "data": self.data and self.data.to_json(),
             "alpha": self.alpha,
             "tests": self.tests,
@@ -104,8 +108,8 @@ class Discovery(Result):
             yield f"The data cannot test these edges, so they stay: {self._pairs(self.untested)}."
         if self.cut:
             yield f"Not every set was tried as a separator of: {self._pairs(self.cut)}."
-        if self.unused:
-            yield f"The knowledge names {listed(self.unused)}, which match no variable."
+        if self.knowledge.unused:
+            yield f"The knowledge names {listed(self.knowledge.unused)}, which match no variable."
 
     def _pairs(self, pairs: tuple[tuple[str, str], ...]) -> str:
         shown = pairs if self.full else pairs[:10]

@@ -68,6 +68,8 @@ def _reason(why: Why, names: Sequence[str], marks: Marks) -> str:
 def _vote(triple: Triple, names: Sequence[str], marks: Marks, named: bool = True) -> str:
     a, _, c = triple
     ends = f"{spell(names[a])} and {spell(names[c])}" if named else "them"
+    if triple not in marks.votes:
+        return f"is so placed by what separates {ends} in one of the best fits"
     inside, total, share = marks.votes[triple]
     if total == 1:
         return f"is {'in' if inside else 'not in'} the set that separates {ends}"

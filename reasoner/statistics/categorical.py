@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtrc
 
 from gdag.deadline import NEVER, Deadline
-from gdag.reasoner.statistics.sample import ROWS_PER_DEGREE, Floats, Outcomes, Queries, Sample
+from gdag.reasoner.statistics.sample import Floats, Outcomes, Queries, Sample
+from gdag.reasoner.statistics.tails import chi_square_outcomes
 
 _DENSE = 2**16
 _MAX_CELLS = 2**23
@@ -40,9 +40,7 @@ def contingency_tests(
                 found[:, list(tables)] = _statistics(list(tables.values()), pearson)
             waiting.clear()
             cells = 0
-    statistic, df, rows = found
-    enough = (df > 0) & (rows >= ROWS_PER_DEGREE * df)
-    return Outcomes(statistic, df, rows, np.where(enough, chdtrc(df, statistic), np.nan))
+    return chi_square_outcomes(*found)
 
 
 def _tables(sample: Sample, queries: list[list[int]]) -> Iterator[NDArray[Any] | None]:

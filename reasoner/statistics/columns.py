@@ -104,7 +104,7 @@ def _from_text(cells: pl.Series, kind: str | None, table: Table) -> Column | str
         stray = not words.all() and sizes[words].min() <= max(1, sizes.sum() // 1000)
         written = labels.str.contains(r"^[-+−(<>$€£]?\d[\d\s.,']*[-%)]?$").all()
         if kind or measured or stray or (written and len(labels) > MAX_CODES):
-            raise refuse(words, "among numbers", "write a plain number, leave the cell empty")
+            raise refuse(words, "among numbers", "write a plain number or nothing")
         if len(labels) > max(MAX_CODES, sizes.sum() // 2):
             return "an identifier"
         folded = labels.str.to_lowercase()

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import ndtr
 
 from gdag.deadline import NEVER, Deadline
 from gdag.reasoner.statistics.sample import ROWS_PER_DEGREE, Floats, Outcomes, Queries, Sample
+from gdag.reasoner.statistics.tails import normal_tails
 
 DETERMINED = 1e-11
 """A column with less than this share of its variance left is a function of the given ones."""
@@ -61,7 +61,7 @@ def fisher_z(correlation: Floats, rows: Floats | int, given: int) -> Outcomes:
     enough = spare >= ROWS_PER_DEGREE
     z = np.arctanh(np.clip(correlation, -1 + 1e-15, 1 - 1e-15)) * np.sqrt(np.maximum(spare - 3, 0))
     df = np.where(enough & np.isnan(z), 0.0, 1.0)
-    return Outcomes(z, df, spare + given, np.where(enough, 2 * ndtr(-np.abs(z)), np.nan))
+    return Outcomes(z, df, spare + given, np.where(enough, normal_tails(z), np.nan))
 
 
 class GaussianTests:

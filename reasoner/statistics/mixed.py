@@ -10,7 +10,6 @@ through a curve. Cutting numbers into bins instead would leave dependence within
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtrc
 
 from gdag.deadline import NEVER, Deadline
 from gdag.reasoner.statistics.gaussian import DETERMINED
@@ -22,6 +21,7 @@ from gdag.reasoner.statistics.sample import (
     Queries,
     Sample,
 )
+from gdag.reasoner.statistics.tails import chi_square_outcomes
 
 _MAX_KNOTS = 8
 _MAX_SLOPES = 24
@@ -35,9 +35,7 @@ def residual_tests(sample: Sample, queries: Queries, deadline: Deadline = NEVER)
     for number, query in enumerate(queries.tolist()):
         deadline.check()
         found[:, number] = _test(sample, query)
-    statistic, df, rows = found
-    enough = (df > 0) & (rows >= ROWS_PER_DEGREE * df)
-    return Outcomes(statistic, df, rows, np.where(enough, chdtrc(df, statistic), np.nan))
+    return chi_square_outcomes(*found)
 
 
 def _test(sample: Sample, query: list[int]) -> tuple[float, float, float]:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import polars as pl
@@ -73,7 +75,18 @@ def read_sample(
             f"testing needs two columns that vary, and the table has {len(columns)}{reasons}",
             table.place(),
         )
-    return Sample(columns, counts, left_out, table.file)
+    return _without_empty_rows(Sample(columns, counts, left_out, table.file))
+
+
+def _without_empty_rows(sample: Sample) -> Sample:
+    if not all(column.missing for column in sample.columns):
+        return sample
+    kept = reduce(np.logical_or, (column.present() for column in sample.columns))
+    if not (empty := len(kept) - int(kept.sum())):
+        return sample
+    columns = [replace(c, values=c.values[kept], missing=c.missing - empty) for c in sample.columns]
+    counts = None if sample.counts is None else sample.counts[kept]
+    return replace(sample, columns=tuple(columns), counts=counts)
 
 
 def header_for(name: str, table: Table) -> str:

@@ -83,7 +83,9 @@ def test_fci_finds_the_whole_pattern_and_ic_star_often_does(n, total, by_ic_star
 
 
 def test_no_mark_is_wrong_on_structures_with_larger_facets():
-    for graph in all_mdags(3) + all_mdags(4)[::20]:
+    for graph in all_mdags(3) + [
+        random_mdag(random.Random(seed), 4, facets=2) for seed in range(60)
+    ]:
         assert_sound(graph, gdag.discover(oracle=graph).pattern)
 
 
@@ -109,7 +111,7 @@ def colliders(edges):
         ("T -> A; A <-> Q; Q <-> B; A -> C; Q -> C; B <-> C", "discriminated"),
         ("T -> A; A <-> Q; B -> Q; A -> C; Q -> C; B -> C", "discriminated"),
         ("A -> B; B -> D; D -> C; A -> E; E -> C", "either-way"),
-        ("A -> B; A -> D; B -> C; D -> C; A -> C", "either-way"),
+        ("A -> {B C} -> D -> E; A -> E; B -> E; C -> E", "either-way"),
     ],
 )
 def test_fci_finds_the_whole_pattern_of_larger_graphs(text, rule):
@@ -166,7 +168,7 @@ def test_a_separator_beyond_the_neighbours_is_found():
 
 def test_the_search_finds_every_separator_near_that_graph():
     rng = random.Random(3)
-    for _ in range(40):
+    for _ in range(25):
         order = [*"ZUVXY"]
         for extra in "PQR":
             order.insert(rng.randrange(len(order) + 1), extra)

@@ -7,6 +7,7 @@ from gdag.dsl import delimited
 from gdag.reasoner.statistics.correction import corrected
 from gdag.reasoner.statistics.independent import independent
 from gdag.reasoner.statistics.reading import read_sample
+from gdag.reasoner.statistics.tails import chi_square_tail
 
 STATEMENT = "X _||_ Y | Z"
 
@@ -82,6 +83,14 @@ def test_a_sum_of_two_columns_is_named_with_them():
     result = independent({"A": a, "B": b, "C": a + b, "D": d}, "C _||_ D | A, B")
     assert result.data.collinear == (("A", "B", "C"),)
     assert result.outcome.reason.endswith("A and B determine C")
+
+
+def test_tail_probabilities_agree_with_scipy():
+    df = np.repeat([1.0, 2, 3, 8, 51, 4000, 4001], 6)
+    statistic = df * np.tile([0, 0.01, 0.9, 1.1, 5, 300], 7)
+    assert chi_square_tail(statistic, df) == pytest.approx(
+        stats.chi2.sf(statistic, df), 1e-9, 1e-300
+    )
 
 
 def test_corrections_agree_with_their_definitions():

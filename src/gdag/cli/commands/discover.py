@@ -13,6 +13,7 @@ from dataclasses import replace
 import gdag
 from gdag.cli.options import add_timeout, shows_progress
 from gdag.cli.table_options import add_table, add_table_options, names, table_options
+from gdag.deadline import Deadline
 from gdag.reasoner.result import Result
 
 
@@ -37,10 +38,19 @@ def configure(parser: ArgumentParser) -> None:
         text = f"A {verb} a direct cause of B"
         add(option, action="append", default=[], nargs=2, metavar=("A", "B"), help=text)
     add("--all", action="store_true", help="print every reason, however many")
+    add(
+        "--structures",
+        type=int,
+        nargs="?",
+        const=250,
+        metavar="N",
+        help="list the N simplest structures that fit, with their verdicts (default: 250)",
+    )
     add_timeout(parser, 600)
 
 
 def run(args: Namespace) -> Result:
+    deadline = Deadline(args.timeout)
     found = gdag.discover(
         args.data,
         oracle=args.oracle,
@@ -57,4 +67,8 @@ def run(args: Namespace) -> Result:
         progress=shows_progress(),
         **table_options(args),
     )
-    return replace(found, full=args.all)
+    if args.structures is None:
+        return replace(found, full=args.all)
+    from gdag.reasoner.discovery.structures import structures
+
+    return structures(found, limit=args.structures, timeout=deadline.remaining)
