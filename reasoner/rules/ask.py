@@ -91,16 +91,15 @@ def ask(
     if type(limit) is not int or limit < 0:
         raise InputError(f"the limit must be a whole number, or 0 for none, not {limit}")
     path, text = read_rules(rules) if rules is not None else ("<rules>", str(text))
-    graph_facts, checked = facts(graph), None
+    checked = load_rules(RuleFile(path, text, {}), "question")
+    _require_fit(checked, graph, minimal)
     try:
-        checked = load_rules(RuleFile(path, text, {}), "question", deadline)
-        _require_fit(checked, graph, minimal)
         with blaming(checked):
             values, answers, stopped = sandboxed(
-                enumerate_answers, checked, graph_facts, minimal, limit, deadline=deadline
+                enumerate_answers, checked, facts(graph), minimal, limit, deadline=deadline
             )
     except OutOfTime:
-        return Answers((), "timeout", suspect(checked) if checked else "")
+        return Answers((), "timeout", suspect(checked))
     return Answers(tuple(tuple([values[i] for i in answer]) for answer in answers), stopped)
 
 

@@ -48,11 +48,13 @@ def read_rules(path: StrPath) -> tuple[str, str]:
     return display_name(path), read_text(path, MAX_BYTES)
 
 
-def load_rules(file: RuleFile, use: str, deadline: Deadline) -> Rules:
+def load_rules(file: RuleFile, use: str) -> Rules:
     """Return a file that passes the static checks for a "criterion", "question" or "search"."""
     code = screened(file.path, file.text)
     try:
-        return sandboxed(checked, file, code, use, deadline=deadline)
+        return sandboxed(checked, file, code, use, deadline=Deadline(DEFAULT_TIMEOUT))
+    except OutOfTime:
+        raise RuleError("time ran out while the rules were checked", Place(file.path)) from None
     except (Crashed, MemoryError):
         raise RuleError("the rules crashed clingo's parser", Place(file.path)) from None
 
@@ -67,10 +69,7 @@ def criterion_from(path: str, text: str, deadline: Deadline = NEVER) -> UserCrit
     known = _recent(path, text)
     if not known:
         file = _with_header(path, text)
-        try:
-            rules = load_rules(file, "criterion", deadline.within(DEFAULT_TIMEOUT))
-        except OutOfTime:
-            raise RuleError("time ran out while the rules were checked", Place(path)) from None
+        rules = load_rules(file, "criterion")
         check_header(file)
         for mention in rules.mentions:
             message = f"a criterion speaks of any graph, so it cannot name a node {mention.written}"

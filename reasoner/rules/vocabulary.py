@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from gdag.asp.rules import program, rule_file, shipped
@@ -52,19 +52,21 @@ def depends_on(libraries: Iterable[str], other: str) -> bool:
     )
 
 
-def sealed(libraries: Collection[str], without: Collection[str] = ()) -> str:
-    """Return the libraries as a program that a user's rules cannot alter.
+def sealed(
+    libraries: Collection[str], without: Collection[str] = (), ours: Collection[str] = ()
+) -> str:
+    """Return a user's libraries, and the rule files in `ours`, so that the user cannot alter them.
 
     Private names gain an underscore, which puts them out of a user's reach. Some libraries
     pose separation queries, so they get a copy of that library which the user's do not share.
     """
-    return _sealed(tuple(libraries), tuple(without))
+    return _sealed(tuple(libraries), tuple(without), tuple(ours))
 
 
-@cache
-def _sealed(libraries: tuple[str, ...], without: tuple[str, ...]) -> str:
+@lru_cache(maxsize=256)
+def _sealed(libraries: tuple[str, ...], without: tuple[str, ...], ours: tuple[str, ...]) -> str:
     queries = {p.name for p in vocabulary().values() if p.library == "separation"}
-    others = program(*(name for name in libraries if name != "separation"), without=without)
+    others = program(*ours, *(name for name in libraries if name != "separation"), without=without)
     own = rule_file("separation").text if "separation" in libraries else ""
     return renamed(others, "_", queries) + renamed(own, "__")
 
@@ -73,7 +75,19 @@ def renamed(text: str, prefix: str, also: Collection[str] = ()) -> str:
     """Return shipped rules with a prefix on each private name, and on those in `also`."""
 
     def rename(match: re.Match[str]) -> str:
-        word = f"_{match[0]}" if match[0] in also else match[0]
+        word = f"_inner_{match[0]}" if match[0] in also else match[0]
         return prefix + word if word.startswith("_") else word
+
+    return _WORD.sub(rename, text)
+
+
+def hidden(text: str) -> str:
+    """Return a shipped criterion with its own names private, to stand beside `sealed` rules."""
+    shared = {p.name for p in vocabulary().values() if p.library != "separation"} | {"not"}
+    queries = {p.name for p in vocabulary().values()} - shared
+
+    def rename(match: re.Match[str]) -> str:
+        word = match[0]
+        return word if word in shared else f"__inner_{word}" if word in queries else f"__own_{word}"
 
     return _WORD.sub(rename, text)
