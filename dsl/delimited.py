@@ -17,7 +17,7 @@ from gdag.files import StrPath, display_name, read_text
 MAX_CELLS = 200_000_000
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
-_BATCH = 8 * 2**20
+_BATCH = 16 * 2**20
 _SAMPLE = 200
 _SEPARATORS = "\t;, "
 _DECORATION = r"^\s*(```.*|sep=.\s*)$"
@@ -26,11 +26,15 @@ _COMMENT = r"^\s*#+(\s|$)"
 
 @dataclass(frozen=True)
 class Rows:
-    """The rows of one batch that hold anything. `cells` are lists of text."""
+    """The rows of one batch that hold anything. `cells` are lists of text.
+
+    `plain` promises that no cell holds a comma or a space, which saves looking.
+    """
 
     file: str
     lines: pl.Series
     cells: pl.Series
+    plain: bool = False
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -45,7 +49,7 @@ class Rows:
 
     def after(self, count: int) -> "Rows":
         """Return all but the first `count` rows."""
-        return Rows(self.file, self.lines[count:], self.cells[count:])
+        return Rows(self.file, self.lines[count:], self.cells[count:], self.plain)
 
     def columns(self, width: int, model: int) -> list[pl.Series]:
         """Return the first `width` columns, with None for an empty cell.
@@ -66,8 +70,9 @@ class Rows:
                     self.place(row),
                 )
             cells = cells.list.head(width)
-        cell = pl.first().explode().str.strip_chars()
-        flat = cells.to_frame().select(cell).to_series() if len(cells) else pl.Series(dtype=str)
+        flat = cells.explode() if len(cells) else pl.Series(dtype=str)
+        if not self.plain:
+            flat = flat.str.strip_chars()
         if (empty := flat == "").any():
             flat = flat.set(empty, None)
         return [flat.gather_every(width, offset) for offset in range(width)]
@@ -152,7 +157,8 @@ def _split(texts: pl.Series, filled: pl.Series, separator: str, start: Place) ->
             return _split_quoted(texts, separator, start.file, first)
         texts = texts.str.replace_all('"', "", literal=True)
     lines = filled.arg_true().cast(pl.Int64) + first
-    return Rows(start.file, lines, texts.filter(filled).str.split(separator))
+    plain = not texts.str.contains(rf"[[\s,]--[{separator}]]").any()
+    return Rows(start.file, lines, texts.filter(filled).str.split(separator), plain)
 
 
 def _split_quoted(texts: pl.Series, separator: str, file: str, first: int) -> Rows:

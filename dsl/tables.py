@@ -176,7 +176,8 @@ def _with_points(
     found = {
         i: commas
         for i, column in enumerate(columns)
-        if column.str.contains(",", literal=True).any()
+        if not rows.plain
+        and column.str.contains(",", literal=True).any()
         and (commas := column.str.contains(_DECIMAL_COMMA)).any()
     }
     settled = settled or any(

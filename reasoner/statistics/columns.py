@@ -1,5 +1,7 @@
 """Decide what a column of a table holds: numbers, categories, or nothing to test."""
 
+from math import isnan
+
 import numpy as np
 import polars as pl
 
@@ -12,6 +14,7 @@ MAX_CODES = 10
 """Whole numbers with at most this many values are taken for category codes."""
 
 _MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "null", "?", "*", ".", "-", "--"]
+_FEW = 5_000
 _SIGNS = {"+", "-"}
 
 
@@ -19,25 +22,34 @@ def compact(column: pl.Series) -> pl.Series:
     """Return one batch of a column as floats if it holds only numbers, and else as categories."""
     if column.dtype != pl.String:
         return column.cast(pl.Float64)
-    if not column.head(1).str.contains(r"^\p{L}").any():
+    if not (column[0] or "")[:1].isalpha():
         numbers = column.cast(pl.Float64, strict=False)
         if numbers.null_count() == column.null_count():
-            return numbers.fill_nan(None)
-    values = column.unique().drop_nulls()
+            return _without_nan(numbers)
+    # The first rows usually show every category, and looking them up is quicker than hashing.
+    values = column.head(_FEW).drop_nulls().unique().sort()
+    coded = column.cast(pl.Enum(values), strict=False)
+    if coded.null_count() > column.null_count():
+        values = column.drop_nulls().unique().sort()
     absent = values.str.to_lowercase().is_in(_MISSING)
     if set(values.head(20)) >= _SIGNS:
         absent &= values != "-"
-    if values.filter(~absent).cast(pl.Float64, strict=False).null_count() == 0:
-        return column.cast(pl.Float64, strict=False).fill_nan(None)
-    return column.cast(pl.Enum(values.filter(~absent)), strict=False)
+    kind = pl.Enum(values.filter(~absent))
+    if kind.categories.cast(pl.Float64, strict=False).null_count() == 0:
+        return _without_nan(column.cast(pl.Float64, strict=False))
+    return coded if coded.dtype == kind else column.cast(kind, strict=False)
+
+
+def _without_nan(numbers: pl.Series) -> pl.Series:
+    return numbers.fill_nan(None) if isnan(numbers.sum()) else numbers
 
 
 def joined(parts: list[pl.Series]) -> pl.Series:
     """Return the compact batches of a column as one."""
-    if len(parts) == 1 or all(part.dtype == pl.Float64 for part in parts):
+    if all(part.dtype == parts[0].dtype for part in parts):
         return pl.concat(parts)
     texts = pl.concat([part.cast(pl.String) for part in parts])
-    return texts.cast(pl.Enum(texts.unique().drop_nulls()))
+    return texts.cast(pl.Enum(texts.unique().drop_nulls().sort()))
 
 
 def typed(cells: pl.Series, kind: str | None, table: Table) -> Column | str:
