@@ -12,13 +12,14 @@ Each model that it finds fits many other supports too, and all of those are then
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import permutations
 from math import factorial
 from typing import NamedTuple
 
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver
-from gdag.deadline import Deadline
+from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
 from gdag.errors import LimitError
@@ -38,6 +39,8 @@ MAX_OUTCOMES = 8
 # the outcomes are proposed sorted, and it is applied in a sample of the sorted orders.
 _ALL_ORDERS = 120
 _SOME_ORDERS = 30
+# Hints are worth no more time than the search that they might save.
+_HINT_SECONDS = 0.02
 
 
 class Size(NamedTuple):
@@ -55,13 +58,11 @@ def find_witness(
     Up to four outcomes, None means that there is none. `hints` are earlier certificates,
     which are checked on this graph first.
     """
-    graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline)
+    graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline.within(_HINT_SECONDS))
     for hint in hints:
-        try:
+        with suppress(Invalid, OutOfTime):
             check(graph, hint)
-        except Invalid:
-            continue
-        return hint
+            return hint
     found = search_sizes(dag, [Size(outcomes)], deadline)
     return found and {"kind": "support", "criterion": "support"} | found
 

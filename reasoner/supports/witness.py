@@ -9,15 +9,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice, permutations
 
-from gdag.deadline import Deadline
+from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.reasoner.checker.causal import CausalGraph, bits
 from gdag.reasoner.checker.reading import Invalid
+from gdag.reasoner.checker.supports import require_infeasible
 from gdag.reasoner.checker.witness import Outcome, Witness, require_in_i, varying
 from gdag.reasoner.result import Json
 from gdag.reasoner.supports.support import refute
 
 _ORDERS = 720
+_FEW_OUTCOMES = 5
+_FEW_WORLDS = 1_000
+_GLANCE = 2.0
 
 
 def distribution_in_i(
@@ -42,15 +46,24 @@ def distribution_in_i(
 def certificate(dag: GDAG, witness: Witness, deadline: Deadline) -> Json | None:
     """Return the certificate for a distribution in I, or None if its support is feasible."""
     rows = sorted(witness)
-    conflict = refute(dag, rows, deadline)
+    table: Json = {"nodes": list(dag.named(dag.observed)), "rows": [list(row) for row in rows]}
+    conflict = table if _plainly_infeasible(dag, table, deadline) else refute(dag, rows, deadline)
     if conflict is None:
         return None
-    table = {
-        "nodes": list(conflict["nodes"]),
-        "rows": [list(row) for row in rows],
-        "p": [str(witness[row]) for row in rows],
-    }
-    return {"witness": table, "conflict": conflict}
+    return {"witness": table | {"p": [str(witness[row]) for row in rows]}, "conflict": conflict}
+
+
+def _plainly_infeasible(dag: GDAG, table: Json, deadline: Deadline) -> bool:
+    """Offer a few outcomes on many facets to the checker, which need not ground their worlds."""
+    graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline.within(_GLANCE))
+    rows = [tuple(row) for row in table["rows"]]
+    try:
+        if len(rows) > _FEW_OUTCOMES or len(rows) ** len(graph.facets) <= _FEW_WORLDS:
+            return False
+        require_infeasible(graph, rows, table)
+    except (Invalid, OutOfTime):
+        return False
+    return True
 
 
 def _candidates(given: Witness) -> Iterator[Witness]:

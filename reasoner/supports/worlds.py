@@ -119,12 +119,12 @@ def decide(problem: Problem, deadline: Deadline) -> Model | Conflict:
     """Return a model with exactly this support, or a conflict."""
     if not problem.free:
         return Model(problem, Grid((), (), 1), (), deadline)
+    if problem.sources == [tuple(sorted(problem.free))] and problem.exits():
+        return _one_source(problem, deadline)
     rng, seeds = random.Random(0), [0]
     # Doubling the number of worlds, at least, makes the last round cost most.
     growth = 2 ** (1 / max(1, len(problem.sources))) - 1
     while True:
-        if len(seeds) > 1 and problem.sources == [tuple(sorted(problem.free))]:
-            return _one_source(problem, deadline)
         worlds = Worlds(problem, len(seeds), deadline)
         missing: list[int] = []
         for _ in range(_PROBES if worlds.eager and len(seeds) > 1 else 1):
