@@ -218,7 +218,7 @@ class _Reader:
             while not tokens.skip("]"):
                 key = self.word("an attribute or ]")
                 flag = not tokens.skip("=") or tokens.skip("<>")
-                key = key.lower() if key.lower() in (*_ARROW_KEYS, "label") else key
+                key = key.lower() if key.lower() in _ARROW_KEYS else key
                 found[key] = None if flag else self.word("a value")
                 if tokens.current in (",", ";"):
                     tokens.take()
@@ -272,8 +272,9 @@ def write(graph: Diagram) -> tuple[str, list[str]]:
     groups: dict[bool, list[str]] = {False: [], True: []}
     for name in graph.nodes:
         found = dict(node_attributes(graph, name))
-        if name.isdecimal() and found.pop("label", None):
+        if name.isdecimal() and "label" in found:
             lost.add("label")
+            del found["label"]
         groups[name in graph.latent].append(spelt[name] + _bracketed("", found))
     lines += ["node [shape=triangle]", *groups[False]]
     lines += ["node [shape=circle]", *groups[True]] if groups[True] else []

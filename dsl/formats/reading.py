@@ -25,7 +25,7 @@ _HEADER = re.compile(
     re.I | re.M | re.X,
 )
 _COMMENTS = re.compile(r"(?:\s++|(?://|#).*+|/\*(?s:.*?)\*/)*+")
-_QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(?:#|//).*')
+_HIDDEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(?:#|//).*|(?<=,)[-<>o]{2,3}(?![^,\n])')
 _STATEMENT = re.compile(
     r"->|<-|\w[ \t]*+--[ \t]*+\w|o-o|@-|_\|\|_|[⊥⫫]|distribution\s*+\{|\[[ \t]*+(?:latent|selected|pos)"
     r"|(?:^|;)[ \t]*+(?:latent|expect|query)[ \t]++[\w{]",
@@ -73,8 +73,8 @@ def _recognise(file: Source) -> tuple[str, int]:
 
 
 def _bare(text: str) -> str:
-    """Return the text without its comments, and with a letter for each quoted name."""
-    return _QUOTED_OR_COMMENT.sub(lambda found: "q" if found[0][0] == '"' else "", text)
+    """Return the text without its comments, and with a letter for each quoted name or mark cell."""
+    return _HIDDEN.sub(lambda found: "" if found[0][0] in "#/" else "q", text)
 
 
 def _is_table(text: str) -> bool:

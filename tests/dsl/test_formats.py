@@ -64,6 +64,7 @@ SAME = [
     ("0 1 0.5\n1 2 0.25\n", "0 -> 1 -> 2"),
     ('"","from","to"\n"1","A","B"\n"2","B","C"\n', "A -> B -> C"),
     ("My edges\n\nTarget,Source,w\nB,A,2\n,C,\n", "A -> B [w=2]; C"),
+    ("A,<->,B\nB,->,C\n", "A <-> B -> C"),
     ("Source,Target,Type\nA,B,Undirected\nB,C,Directed\n", "A -- B -> C"),
     ('{"nodes": ["A", "B", "C"], "edges": [["A", "B"]]}', "A -- B; C"),
     ('{"edges": [["A", "o->", "B"]]}', "A o-> B"),
