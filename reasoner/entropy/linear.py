@@ -21,6 +21,7 @@ Solution = dict[int, Fraction]
 
 _NOISE = 1e-13
 _DENOMINATOR = 10_000
+_MANY_COLUMNS = 3_000
 
 
 def total(parts: Iterable[tuple[Fraction | int, Target]]) -> dict[int, Fraction]:
@@ -87,6 +88,9 @@ class Program:
         wanted[[self._rows[key] for key in target]] = [entry / scale for entry in target.values()]
         highs.changeRowsBounds(len(wanted), np.arange(len(wanted), dtype=np.int32), wanted, wanted)
         highs.setOptionValue("time_limit", highs.getRunTime() + self.deadline.remaining)
+        # From a cold start, the simplex method stalls on the many ties of a large program.
+        large = len(self.columns) > _MANY_COLUMNS and not highs.getBasis().valid
+        highs.setOptionValue("solver", "ipm" if large else "simplex")
         highs.run()
         status = highs.getModelStatus()
         if status == highspy.HighsModelStatus.kTimeLimit:

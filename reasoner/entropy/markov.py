@@ -36,9 +36,10 @@ class Markov:
     def __init__(self, dag: GDAG, deadline: Deadline) -> None:
         atoms = derive(program("entropy/markov"), numbered_facts(dag), deadline=deadline)
         self.kept = sum(1 << v for (v,) in atoms["kept"])
-        self._parents, self._ancestors, self._screened = (
+        self.parents, self._ancestors, self._screened = (
             _by_node(atoms[predicate]) for predicate in ("parent", "ancestor", "screened")
         )
+        self.order = [1 << v for v in dag.order if self.kept >> v & 1]
 
     def with_ancestors(self, nodes: int) -> int:
         """Return some kept nodes and their kept ancestors."""
@@ -56,7 +57,7 @@ class Markov:
         for i, one in enumerate(ones):
             allowed = everything
             for k, other in enumerate(ones):
-                if other & self._parents[one]:
+                if other & self.parents[one]:
                     allowed &= ~lacking[k]
                 elif not other & self._screened[one]:
                     allowed &= lacking[k]

@@ -5,8 +5,9 @@
 True
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
@@ -17,12 +18,15 @@ from gdag.reasoner.display.blocks import Block, Heading
 from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.confirmation import confirmed
-from gdag.reasoner.entropy.markov import observed_independences
+from gdag.reasoner.entropy.markov import Triple, observed_independences
 from gdag.reasoner.entropy.scopes import Scopes
+from gdag.reasoner.entropy.shortcuts import along_the_graph, fails_on_a_shared_bit
 from gdag.reasoner.entropy.syntax import parse_inequality
-from gdag.reasoner.entropy.terms import Inequality, Setting
-from gdag.reasoner.entropy.worlds import Worlds, unfold, why_not_held
+from gdag.reasoner.entropy.terms import Inequality, Setting, Sum
+from gdag.reasoner.entropy.worlds import Vector, Worlds, unfold, why_not_held
 from gdag.reasoner.result import Json, Result
+from gdag.reasoner.structure.queries import NumberedQuery
+from gdag.reasoner.structure.separation import answer_queries
 
 # So few nodes can be tried by themselves, however large the graph round them is.
 _FEW = 8
@@ -95,20 +99,55 @@ def find_proofs(
     slacks = list(inequality.slacks())
     if any(sum(weight for weight, term in slack if not term) < 0 for slack in slacks):
         return None
+    if evident := _term_by_term(dag, slacks, deadline):
+        return evident
     worlds = unfold(dag, asked, deadline)
-    vectors = list(map(worlds.vector, slacks))
-    for cone in _cones(worlds, deadline):
-        found = []
-        while (weights := cone.derive(vectors[len(found)])) is not None:
-            found.append(proofs.written(worlds, weights, cone.independences))
-            if len(found) == len(vectors):
-                return tuple(found)
+    scopes, found = Scopes(worlds, deadline), []
+    for slack in slacks:
+        derivation = _derive(worlds.vector(slack), worlds, scopes)
+        if derivation is None:
+            return None
+        found.append(proofs.written(worlds, *derivation))
+    return tuple(found)
+
+
+def _term_by_term(
+    dag: GDAG, slacks: list[Sum], deadline: Deadline
+) -> tuple[proofs.Steps, ...] | None:
+    """Return the sums as their own proofs, if each term that they subtract is a separation."""
+    queries = []
+    for term in (term for slack in slacks for weight, term in slack if term and weight < 0):
+        if not term.y or len(term.nodes) < len(term.x + term.y + term.given):
+            return None
+        sets = (*term[:3], dict(term.setting))
+        queries.append(NumberedQuery(*([dag.index[name] for name in names] for names in sets)))
+    if not all(answer_queries(dag, queries, deadline)):
+        return None
+    reasons = {True: "shannon", False: "independence"}
+    return tuple(
+        tuple(proofs.Step(w, str(term), reasons[w > 0]) for w, term in slack if term)
+        for slack in slacks
+    )
+
+
+def _derive(
+    vector: Vector, worlds: Worlds, scopes: Scopes
+) -> tuple[dict[Triple, Fraction], Collection[Triple]] | None:
+    """Return a derivation, and a collection that holds those of its terms that are zero."""
+    if not scopes.excess:
+        if fails_on_a_shared_bit(vector, scopes.markov):
+            return None
+        if found := along_the_graph(vector, scopes.markov, scopes.deadline):
+            return found
+    for cone in _cones(worlds, scopes):
+        if (weights := cone.derive(vector)) is not None:
+            return weights, cone.independences
     return None
 
 
-def _cones(worlds: Worlds, deadline: Deadline) -> Iterator[Cone]:
+def _cones(worlds: Worlds, scopes: Scopes) -> Iterator[Cone]:
     """Yield ever stronger cones: the nodes mentioned, their ancestors, then all worlds at once."""
-    scopes = Scopes(worlds, deadline)
+    deadline = scopes.deadline
     if scopes.excess:
         if worlds.dag.n_observed <= _FEW:
             yield Cone([worlds.asked], observed_independences(worlds.dag, deadline), deadline)

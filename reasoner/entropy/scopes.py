@@ -29,9 +29,9 @@ class Scopes:
         self.kept = (1 << len(worlds.copies)) - 1
         self.full = [self.kept]
         if all(len(numbers) <= _MAX_ANCESTORS for numbers in worlds.numbers.values()):
-            self._markov = Markov(worlds.dag, deadline)
-            self.kept = self._markov.kept
-            self.full = _maximal(map(self._markov.with_ancestors, self.mentioned))
+            self.markov = Markov(worlds.dag, deadline)
+            self.kept = self.markov.kept
+            self.full = _maximal(map(self.markov.with_ancestors, self.mentioned))
         self.width = max((scope.bit_count() for scope in self.full), default=0)
 
     @property
@@ -46,7 +46,7 @@ class Scopes:
     @cached_property
     def independences(self) -> set[Triple]:
         """The separations inside each world."""
-        return set().union(*map(self._markov.independences, self.full))
+        return set().union(*map(self.markov.independences, self.full))
 
     def within(self) -> Cone:
         """Return the cone that has Shannon's inequalities inside each world."""
@@ -59,7 +59,7 @@ class Scopes:
 
     def across(self) -> Cone:
         """Return the stronger cone that has them on the copies of all worlds together."""
-        return Cone([self.kept], self._markov.independences(self.kept), self.deadline)
+        return Cone([self.kept], self.markov.independences(self.kept), self.deadline)
 
 
 def _maximal(sets: Iterable[int]) -> list[int]:
