@@ -9,9 +9,10 @@ from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.reasoner.census.graphs import Shape
 from gdag.reasoner.census.settings import Settings
 from gdag.reasoner.census.sieve import Sieve
-from gdag.reasoner.classification.apply import certify
+from gdag.reasoner.classification.apply import certify, confirm
 from gdag.reasoner.graph import Graph
 from gdag.reasoner.result import Json
+from gdag.reasoner.supports.search import find_witness
 
 GRAPHICAL = ("hlp", "e-separation", "perfect-correlation", "independence-pattern")
 """The four tests of the published tables, in their order."""
@@ -129,13 +130,14 @@ class Decider:
         self, criterion: Criterion, shape: Shape, hints: list[Json], deadline: Deadline
     ) -> Json | None:
         if not criterion.search:
-            return self.sieve(criterion, shape.n).certificate(shape, deadline)
-        from gdag.reasoner.supports.search import find_witness
-
+            found = self.sieve(criterion, shape.n).certificate(shape, deadline)
+            if found:
+                confirm(shape.dag, found, criterion.proves, deadline)
+            return found
         found = find_witness(shape.dag, deadline, outcomes=self.settings.outcomes, hints=hints)
         if found:
             hints[:] = [found, *hints][:_HINTS]
-        return found and {"kind": criterion.certificate, "criterion": criterion.name} | found
+        return found
 
     def _inherited(self, shape: Shape, certificate: Json) -> Json | None:
         """Return the certificate in a form that serves every graph inside this one."""

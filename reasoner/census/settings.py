@@ -50,8 +50,8 @@ class Settings:
             raise InputError(f"{flag}: the number of nodes must be a whole number, 1 or more")
         if self.irreducible and self.family != "nodes":
             raise InputError("--irreducible speaks of GDAGs, so use it with --nodes")
-        if not 0 <= self.outcomes <= 8:
-            raise InputError(f"--outcomes must be from 0 to 8, not {self.outcomes}")
+        if not 1 <= self.outcomes <= 8:
+            raise InputError(f"--outcomes must be from 1 to 8, not {self.outcomes}")
         if self.sample is not None and not 1 <= self.sample <= LARGEST_SAMPLE:
             raise InputError(f"--sample must be from 1 to {LARGEST_SAMPLE:,}, not {self.sample}")
         if self.n > LARGEST_SAMPLED:

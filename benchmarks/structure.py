@@ -1,0 +1,143 @@
+"""Separation, minimal separators and projection."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+from benchmarks.harness import DATA, Row, call, command, installed, scratch
+
+Edges = list[tuple[str, str]]
+Job = Callable[[], Any]
+
+
+def random_edges(rng: Random, n: int, parents: int = 2, reach: int = 200) -> Edges:
+    """Return a DAG in which each node has up to `parents` of the `reach` nodes before it."""
+    earlier = (range(max(0, v - reach), v) for v in range(n))
+    return [
+        (f"n{u}", f"n{v}")
+        for v, before in enumerate(earlier)
+        for u in rng.sample(before, min(len(before), rng.randint(1, parents)))
+    ]
+
+
+def spec(edges: Edges, latent: list[str] | None = None) -> str:
+    return "".join([f"{v} [latent]\n" for v in latent or ()] + [f"{a} -> {b}\n" for a, b in edges])
+
+
+def _network(name: str) -> Edges:
+    lines = (DATA / "networks" / f"{name}.txt").read_text().splitlines()
+    return [(line.split()[0], line.split()[2]) for line in lines if "->" in line]
+
+
+def _nodes(edges: Edges) -> list[str]:
+    return sorted({v for edge in edges for v in edge})
+
+
+def _queries(rng: Random, edges: Edges, count: int) -> list[Any]:
+    nodes = _nodes(edges)
+    drawn = (rng.sample(nodes, rng.randint(2, 12)) for _ in range(count))
+    return [({x}, {y}, set(given)) for x, y, *given in drawn]
+
+
+def gdag_separation(edges: Edges, queries: list[Any]) -> Job:
+    import gdag
+
+    graph = gdag.parse(spec(edges))
+    return lambda: graph.separated_many(queries)
+
+
+def networkx_separation(edges: Edges, queries: list[Any]) -> Job:
+    import networkx as nx
+
+    graph = nx.DiGraph(edges)
+    return lambda: [nx.is_d_separator(graph, *query) for query in queries]
+
+
+def pgmpy_separation(edges: Edges, queries: list[Any]) -> Job:
+    from pgmpy.base import DAG
+
+    graph = DAG(edges)
+    return lambda: [not graph.is_dconnected(*x, *y, list(z)) for x, y, z in queries]
+
+
+_RULE_TABLE = """
+EDGES --> <--
+SETS X, Z
+START <-- AT X
+OUTPUT ...
+
+--> | <-- | current in Z
+... | ... | current not in Z
+"""
+
+
+def ciflypy_separation(edges: Edges, queries: list[Any]) -> Job:
+    import ciflypy
+
+    index = {name: i for i, name in enumerate(_nodes(edges))}
+    table = ciflypy.Ruletable(_RULE_TABLE, table_as_string=True)
+    graph = ciflypy.Graph({"-->": [(index[a], index[b]) for a, b in edges]}, table)
+
+    def separated(x: set[str], y: set[str], given: set[str]) -> bool:
+        sets = {"X": [index[v] for v in x], "Z": [index[v] for v in given]}
+        return index[min(y)] not in ciflypy.reach(graph, sets, table)
+
+    return lambda: [separated(*query) for query in queries]
+
+
+def gdag_separators(edges: Edges) -> Job:
+    import gdag
+
+    graph = gdag.parse(spec(edges))
+    return lambda: len(gdag.independencies(graph).independencies)
+
+
+def pydagitty_separators(edges: Edges) -> Job:
+    from pydagitty import DAG, Node
+
+    node = {name: Node(name) for name in _nodes(edges)}
+    graph = DAG(paths=[node[a] >> node[b] for a, b in edges])
+    return lambda: len(graph.implied_conditional_independencies().items)
+
+
+def gdag_project(text: str) -> Job:
+    import gdag
+
+    return lambda: len(gdag.project(gdag.parse(text)).facets)
+
+
+def rows(seed: int) -> Iterator[Row]:
+    rng = Random(seed)
+    large = random_edges(rng, 20_000)
+    cases = [("40 nodes", random_edges(rng, 40, 3), 1000), ("20,000 nodes", large, 100)]
+    if DATA.exists():
+        cases.insert(0, ("munin", _network("munin"), 1000))
+    for name, edges, count in cases:
+        queries = _queries(rng, edges, count)
+        ours = call(gdag_separation, edges, queries)
+        for peer in filter(installed, ("networkx", "pgmpy", "ciflypy")):
+            theirs = call(globals()[f"{peer}_separation"], edges, queries, repeat=2)
+            assert ours.value == theirs.value, peer
+            yield Row(f"`separated_many`, {count:,} queries, {name}", ours, peer, theirs)
+    if DATA.exists():
+        ours, job = call(gdag_separators, _network("alarm")), "all minimal separators of alarm"
+        theirs = (
+            call(pydagitty_separators, _network("alarm"), repeat=1)
+            if installed("pydagitty")
+            else None
+        )
+        assert theirs is None or theirs.value == ours.value
+        yield Row(job, ours, "pydagitty" * bool(theirs), theirs, f"{ours.value:,} found")
+    path = scratch("large.gdag", spec(large, rng.sample(_nodes(large)[2:], 4000)))
+    yield Row("`gdag separated`, 20,000 nodes", command("separated", path, "n0 _||_ n1"))
+    yield Row("`gdag project`, 20,000 nodes", command("project", path))
+    yield Row("`gdag skeleton`, 20,000 nodes", command("skeleton", path))
+    hidden = [f"L{i}" for i in range(10_000)]
+    chain = [*pairwise(hidden), *((v, v.lower()) for v in hidden)]
+    yield Row("`project`, a chain of 10,000 latent nodes", call(gdag_project, spec(chain, hidden)))
+    small, other = (scratch(f"{i}.gdag", spec(random_edges(rng, 100))) for i in range(2))
+    yield Row(
+        "`gdag independencies`, 100 nodes", command("independencies", small), note="to the limit"
+    )
+    yield Row("`gdag compare`, 100 nodes", command("compare", small, other))
