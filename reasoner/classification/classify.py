@@ -54,7 +54,7 @@ def classify(
     from gdag.reasoner.rules.consult import consult
     from gdag.reasoner.rules.load import load_criterion
 
-    own = [load_criterion(path) for path in paths]
+    own = [load_criterion(path, deadline) for path in paths]
     chosen = _chosen(only, [criterion.name for criterion in own])
     attempts, said = zip(*consult(own, dag, deadline), strict=True)
     claims = [claim for claim in said if claim]

@@ -103,6 +103,7 @@ class Classification(Result):
             "verdict": self.verdict,
             "criterion": self.criterion,
             "verified": self.verified,
+            "rules": self.file,
             "claimed_by": self.claimed_by,
             "clashes": [
                 {"criterion": c.criterion, "file": c.file, "verdict": c.verdict}

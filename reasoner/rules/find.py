@@ -71,10 +71,10 @@ def find(
     or else mDAGs. `observed` is the most observed nodes, or the names of all of them.
     """
     deadline = Deadline(timeout)
-    counts = {"nodes": nodes, "latent": latent, "size": size, "limit": limit}
-    for flag, number in (
-        counts | {"observed": observed} if type(observed) is int else counts
-    ).items():
+    counts: dict[str, object] = {"nodes": nodes, "latent": latent, "size": size, "limit": limit}
+    if not isinstance(observed, Iterable):
+        counts["observed"] = observed
+    for flag, number in counts.items():
         if number is not None and (type(number) is not int or not 0 <= number < 2**31):
             raise InputError(f"--{flag} must be a whole number, 0 or more, not {number}")
     if verdict not in (None, *_VERDICTS):
@@ -86,7 +86,7 @@ def find(
         if statements or observed is not None:
             raise InputError("--like sets the observed nodes and the independences by itself")
         _require_at_most(MAX_EXACT, len(like.observed), "observed nodes with --like")
-        statements, observed = independences_of(like, Deadline()), like.observed
+        statements, observed = independences_of(like), like.observed
     wishes = Wishes(
         read_edges(edges),
         read_edges(no_edges),
@@ -99,8 +99,7 @@ def find(
         _constraints(rules, text),
     )
     if near is not None:
-        if wishes == Wishes((), (), (), (), False, None, (), (), None):
-            wishes = Wishes((), (), (), (), False, "uninteresting", (), (), None)
+        wishes = Wishes(verdict="uninteresting") if wishes == Wishes() else wishes
         levels, scope = _around(near, wishes, like), "the edits of this graph"
     else:
         levels, scope = _by_size(nodes, observed, latent, wishes)

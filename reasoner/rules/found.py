@@ -92,6 +92,8 @@ class Found(Result):
                 for m in self.matches
             ]
             yield Table(("nodes", "verdict", "criterion", "graph"), listing)
+        if self.edits:
+            yield "No graph with fewer edits is known to meet the conditions."
         if self.stopped == "limit":
             yield "The search stopped at its limit, so there may be more; --limit 0 lists them all."
         elif self.stopped:

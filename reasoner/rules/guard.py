@@ -23,9 +23,23 @@ _idle: list[tuple[Sandbox, float]] = []
 def sandboxed(function: Callable[..., T], *arguments: object, deadline: Deadline) -> T:
     """Return `function(*arguments, deadline)` from a child that is kept for the next call."""
     try:
-        sandbox, worked = _idle.pop()
+        idle = _idle.pop()
     except IndexError:
-        sandbox, worked = Sandbox(), 0.0
+        pass
+    else:
+        # An idle child may have died meanwhile, as it does of Ctrl-C at a prompt.
+        with suppress(Crashed):
+            return _call(*idle, function, arguments, deadline)
+    return _call(Sandbox(), 0.0, function, arguments, deadline)
+
+
+def _call(
+    sandbox: Sandbox,
+    worked: float,
+    function: Callable[..., T],
+    arguments: tuple[object, ...],
+    deadline: Deadline,
+) -> T:
     start, spent = time.monotonic(), True
     try:
         answer = sandbox.call(function, *arguments, deadline=deadline)
@@ -64,7 +78,8 @@ def runaway(rules: Rules, symptom: str) -> RuleError:
 
 def suspect(rules: Rules) -> str:
     """Return a note on where the time probably went."""
-    return Place(*rules.costliest[:2]).locate("most likely the costliest rule")
+    cause = "may feed itself new terms without end" if rules.grows else "may be the costly one"
+    return Place(*rules.costliest[:3]).locate(f"this rule {cause}")
 
 
 @atexit.register

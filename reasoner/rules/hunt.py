@@ -1,4 +1,4 @@
-"""Search spaces of graphs, size by size. Sandbox only.
+"""Search spaces of graphs. Sandbox only.
 
 The solver imposes all that says "there is": edges, independences, the user's constraints and
 one criterion that must fire. That a criterion is silent says "there is no", which takes a
@@ -15,7 +15,7 @@ from gdag.asp.solver import Solver, read_atoms
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.reasoner.rules.answers import Stop
-from gdag.reasoner.rules.known import Candidate, Known
+from gdag.reasoner.rules.known import Candidate, Known, is_graphical
 from gdag.reasoner.rules.load import UserCriterion
 from gdag.reasoner.rules.spaces import Neighbourhood, Space
 from gdag.reasoner.rules.sweep import findings
@@ -30,7 +30,6 @@ class Hit(NamedTuple):
     """A graph that meets the conditions, with its checked verdict."""
 
     dag: GDAG
-    size: int
     verdict: str
     criterion: str | None
 
@@ -54,7 +53,7 @@ class _Hunt:
         self.known = Known(deadline)
         self.hits: list[Hit] = []
         tests = [(c, False) for c in wishes.silent] + [(c, True) for c in wishes.fires]
-        self.tests = sorted(tests, key=lambda test: test[0].search)
+        self.tests = sorted(tests, key=lambda test: not is_graphical(test[0]))
         self.batch = _BATCH if any(isinstance(c, UserCriterion) for c, _ in tests) else 1
 
     @property
@@ -64,12 +63,23 @@ class _Hunt:
     def run(self, spaces: Sequence[Space], largest: int | None) -> None:
         grounded = [(space, self.ground(space)) for space in spaces]
         live = [(space, solver) for space, solver in grounded if solver.satisfiable()]
+        is_near = any(isinstance(space, Neighbourhood) for space in spaces)
+        if largest is None and not is_near:
+            # Counting edges slows the solver severalfold, and matters only if the limit cuts in.
+            for space, solver in live:
+                self.collect(space, solver)
+            if not self.full:
+                return
+            self.hits.clear()
         top = max((space.largest for space, _ in live), default=-1)
         for size in range(min(top, top if largest is None else largest) + 1):
             for space, solver in live:
-                self.step(space, solver, size)
-                if self.full or (self.hits and isinstance(space, Neighbourhood)):
-                    return
+                solver.ground("size", size)
+                if sized := solver.literal("__sized", size):
+                    self.collect(space, solver, [sized])
+                    solver.control.release_external(sized)
+            if self.full or (self.hits and is_near):
+                return
 
     def ground(self, space: Space) -> Solver:
         rules, criterion = self.wishes.rules, self.embedded()
@@ -91,27 +101,24 @@ class _Hunt:
             wanted += criteria("uninteresting")
         if rules and ("#edge" in rules.code or "sets" in rules.libraries):
             return None
-        plain = (c for c in wanted if not (isinstance(c, UserCriterion) or c.search))
+        plain = (c for c in wanted if is_graphical(c) and not isinstance(c, UserCriterion))
         return next((c for c in plain if len(c.attempts) == 1), None)
 
-    def step(self, space: Space, solver: Solver, size: int) -> None:
-        """Find the graphs of one size."""
+    def collect(self, space: Space, solver: Solver, assume: Sequence[int] = ()) -> None:
         pending: list[Candidate] = []
 
         def visit(model: Model) -> bool:
             pending.append(space.read(read_atoms(model.symbols(shown=True))))
             if len(pending) >= self.batch:
-                self.keep(pending, size)
+                self.keep(pending)
                 pending.clear()
             return not self.full
 
-        solver.ground("size", size)
-        if asked := solver.literal("__sized", size):
-            solver.each(visit, [asked])
-            self.keep(pending, size)
-            solver.control.release_external(asked)
+        if not self.full:
+            solver.each(visit, assume)
+            self.keep(pending)
 
-    def keep(self, graphs: Sequence[Candidate], size: int) -> None:
+    def keep(self, graphs: Sequence[Candidate]) -> None:
         self.deadline.check()
         for criterion, wanted in self.tests:
             if isinstance(criterion, UserCriterion):
@@ -126,4 +133,4 @@ class _Hunt:
             if self.wishes.verdict in (None, verdict) and not self.full:
                 if deciding:
                     self.known.confirm(deciding, graph)
-                self.hits.append(Hit(graph.dag, size, verdict, deciding and deciding.name))
+                self.hits.append(Hit(graph.dag, verdict, deciding.name if deciding else None))

@@ -68,7 +68,9 @@ def best_finding(
                 if claim is SILENT:
                     claim = Finding("claimed", note=f"its evidence was rejected: {fault}")
             except (OutOfTime, LimitError):
-                return Finding("claimed", note="its evidence could not be checked in time")
+                return Finding(
+                    "claimed", note="its evidence could not be checked within the limits"
+                )
     return claim
 
 
@@ -104,7 +106,10 @@ def _confirmed(
         require(certificate, f"it gives no certificate of kind {criterion.certificate}")
         graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline)
         require_verdict(graph, certificate, criterion.proves)
-    except (TypeError, ValueError, LookupError, ArithmeticError, AttributeError):
+    except (Invalid, OutOfTime, LimitError, MemoryError):
+        raise
+    except Exception:
+        # The modules that build certificates expect the evidence of a sound rule.
         raise Invalid(f"it does not have the form of kind {criterion.certificate}") from None
     return certificate
 

@@ -17,6 +17,11 @@ SIEVED = 6
 _REMEMBERED = 200_000
 
 
+def is_graphical(criterion: Criterion) -> bool:
+    """Return whether each model of a built-in criterion is a proof, not just a witness to try."""
+    return criterion.certificate not in ("support", "entropy")
+
+
 class Candidate(NamedTuple):
     """A graph, and if it is small its projection. The two number observed nodes alike."""
 
@@ -67,14 +72,14 @@ class Known:
         if key not in self._fires:
             self._fires[key] = (
                 self.fires(criterion, Candidate(shape.dag))
-                if criterion.search
+                if not is_graphical(criterion)
                 else self._sieve(criterion, shape).fires(shape, self.deadline)
             )
         return self._fires[key]
 
     def deciding(self, graph: Candidate) -> Criterion | None:
-        """Return the first graphical criterion that fires. The witness searches are not run."""
-        return next((c for c in criteria() if not c.search and self.fires(c, graph)), None)
+        """Return the first graphical criterion that fires."""
+        return next((c for c in criteria() if is_graphical(c) and self.fires(c, graph)), None)
 
     def confirm(self, criterion: Criterion, graph: Candidate) -> None:
         """Have the checker confirm, on the graph itself, a graphical criterion that fires."""

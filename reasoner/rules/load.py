@@ -73,7 +73,7 @@ def criterion_from(path: str, text: str, deadline: Deadline = NEVER) -> UserCrit
         check_header(file)
         for mention in rules.mentions:
             message = f"a criterion speaks of any graph, so it cannot name a node {mention.written}"
-            raise RuleError(f"{message}; variables start with a capital", mention.place)
+            raise RuleError(f"{message}; use a variable", mention.place)
         criterion = UserCriterion(**vars(Criterion.of(file)), rules=rules)
         _probe(criterion, deadline)
         known.append(criterion)
@@ -82,12 +82,17 @@ def criterion_from(path: str, text: str, deadline: Deadline = NEVER) -> UserCrit
 
 def _probe(criterion: UserCriterion, deadline: Deadline) -> None:
     """Refuse rules that do not even ground on three observed nodes."""
-    rules, seconds = criterion.rules, min(PROBE_SECONDS, deadline.remaining)
+    rules, seconds = criterion.rules, min(PROBE_SECONDS, max(deadline.remaining, 1.0))
     try:
         with blaming(rules):
+            sandboxed(_warm_up, deadline=Deadline(DEFAULT_TIMEOUT))
             sandboxed(_ground, criterion, deadline=Deadline(seconds))
     except OutOfTime:
         raise runaway(rules, f"do not ground in {seconds:.2g} s on a four-node graph") from None
+
+
+def _warm_up(deadline: Deadline) -> None:
+    """Make the child import this module, so that the probe times only the rules."""
 
 
 def _ground(criterion: UserCriterion, deadline: Deadline) -> None:

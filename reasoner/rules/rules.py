@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from gdag.asp.rules import RuleFile
@@ -15,7 +16,7 @@ _MESSAGE = re.compile(r"^<\w+>:(\d+):(\d+)[-:\d]*: (\w+): (.*(?:\n  .*)*)", re.M
 
 
 class Mention(NamedTuple):
-    """A fixed term where a node belongs. `name` is None unless the term is a string."""
+    """A string, or another fixed term where a node belongs. Only a string has a `name`."""
 
     name: str | None
     written: str
@@ -74,11 +75,16 @@ class Rules:
 
 def place_of(file: RuleFile, code: str, line: int, column: int) -> Place:
     """Return the place that clingo, which counts bytes, means by a line and a column."""
-    lines = code.rstrip().split("\n")
+    lines = _lines(code)
     if line > len(lines):
         line, column = len(lines), len(lines[-1].encode()) + 1
     before = lines[line - 1].encode()[: column - 1].decode(errors="ignore")
-    return Place(file.path, line, len(before) + 1, file.text.split("\n")[line - 1])
+    return Place(file.path, line, len(before) + 1, _lines(file.text)[line - 1])
+
+
+@lru_cache(maxsize=2)
+def _lines(text: str) -> list[str]:
+    return text.rstrip().split("\n")
 
 
 def complaint(file: RuleFile, code: str, log: str) -> RuleError:

@@ -132,17 +132,22 @@ class _Checks:
                     raise RuleError(message + hint, self.place(term))
 
     def mentions(self) -> Iterator[Mention]:
+        """Yield each string outside a #show's term, and each constant where a node belongs."""
+        labels = [node.term.location for node in self.parts(ASTType.ShowTerm)]
+        for node in self.parts(ASTType.SymbolicTerm):
+            if node.symbol.type == SymbolType.String and not any(
+                label.begin <= node.location.begin < label.end for label in labels
+            ):
+                yield Mention(node.symbol.string, str(node), self.place(node))
         constants = {node.name for node in self.parts(ASTType.Definition)}
         for atom in (*self.heads, *self.bodies):
             predicate = vocabulary().get(atom.signature)
-            letters = predicate.letters if predicate else ()
-            for letter, argument in zip(letters, atom.arguments, strict=False):
-                if letter in _NOT_NODES or argument.ast_type != ASTType.SymbolicTerm:
-                    continue
-                symbol = argument.symbol
-                name = symbol.string if symbol.type == SymbolType.String else None
-                if str(symbol) not in constants:
-                    yield Mention(name, str(symbol), self.place(argument))
+            for letter, node in zip(
+                predicate.letters if predicate else (), atom.arguments, strict=False
+            ):
+                fixed = letter not in _NOT_NODES and node.ast_type == ASTType.SymbolicTerm
+                if fixed and node.symbol.type != SymbolType.String and str(node) not in constants:
+                    yield Mention(None, str(node), self.place(node))
 
     def growing(self) -> Statement | None:
         """Return a rule that may feed itself ever new terms."""

@@ -35,22 +35,36 @@ def findings(
     criterion: UserCriterion, dags: Sequence[GDAG], deadline: Deadline
 ) -> Iterator[Finding]:
     """Yield the finding on each graph in turn. Call this only in a sandbox."""
-    groups: dict[tuple[int, int], list[GDAG]] = {}
-    for dag in dags:
-        groups.setdefault((dag.n_observed, len(dag.names)), []).append(dag)
-    shared: dict[tuple[int, int], list[_Shared]] = {}
-    for dag in dags:
-        size = dag.n_observed, len(dag.names)
+    # The edges of many DAGs together form cycles, on which a rule that counts steps never ends.
+    # Such a rule is shared only among graphs that have a topological order in common.
+    keys = [
+        (dag.n_observed, len(dag.names), *(_order(dag) if criterion.rules.grows else ()))
+        for dag in dags
+    ]
+    groups: dict[tuple[int, ...], list[GDAG]] = {}
+    for key, dag in zip(keys, dags, strict=True):
+        groups.setdefault(key, []).append(dag)
+    shared: dict[tuple[int, ...], list[_Shared]] = {}
+    for key, dag in zip(keys, dags, strict=True):
         if not criterion.fits(dag.n_observed):
             yield SILENT
             continue
-        if size not in shared:
-            shared[size] = _share(criterion, groups[size], deadline)
-        if shared[size]:
-            runs = ((each.solver, each.fix(dag)) for each in shared[size])
+        if key not in shared:
+            shared[key] = _share(criterion, groups[key], deadline)
+        if shared[key]:
+            runs = ((each.solver, each.fix(dag)) for each in shared[key])
             yield best_finding(criterion, dag, runs, deadline)
         else:
             yield judge(criterion, dag, deadline)
+
+
+def _order(dag: GDAG) -> list[int]:
+    """Return a topological order that many graphs share: latent nodes as early as they can be."""
+    rank: dict[int, tuple[int, int]] = {}
+    for v in dag.order:
+        after, steps = max((rank[u] for u in dag.parents[v]), default=(-1, 0))
+        rank[v] = (v, 0) if after < v < dag.n_observed else (after, steps + 1)
+    return sorted(rank, key=lambda v: (rank[v], v))
 
 
 class _Shared:
@@ -67,8 +81,7 @@ class _Shared:
 
 def _share(criterion: UserCriterion, group: Sequence[GDAG], deadline: Deadline) -> list[_Shared]:
     """Return the shared groundings, or none if each graph needs its own."""
-    # The edges of many DAGs together form cycles, on which a rule that counts steps never ends.
-    if len(group) < _ENOUGH or group[0].n_observed > _SMALL or criterion.rules.grows:
+    if len(group) < _ENOUGH or group[0].n_observed > _SMALL:
         return []
     edges = sorted({edge for dag in group for edge in dag.edges})
     nodes = GDAG(group[0].names, (), group[0].n_observed, 0, group[0].n_written)

@@ -6,6 +6,8 @@ from clingo import Symbol, SymbolType
 
 from gdag.dsl.names import in_order, natural, quote, spell
 
+_MAX_DEPTH = 100
+
 
 class Term(NamedTuple):
     """An atom such as `adjust("Z")`, or a constant. A plain tuple has the name ""."""
@@ -18,8 +20,10 @@ Value: TypeAlias = str | int | frozenset[str] | Term
 """A node or other string, a number, a set of the library `subsets`, or a term."""
 
 
-def value_of(symbol: Symbol) -> Value:
-    """Convert one symbol."""
+def value_of(symbol: Symbol, depth: int = 0) -> Value:
+    """Convert one symbol. Raise `RecursionError` if it is too deep to print."""
+    if depth > _MAX_DEPTH:
+        raise RecursionError
     kind = symbol.type
     if kind == SymbolType.String:
         return symbol.string
@@ -27,7 +31,7 @@ def value_of(symbol: Symbol) -> Value:
         return symbol.number
     if kind != SymbolType.Function:
         return Term(str(symbol))
-    name, arguments = symbol.name, tuple(map(value_of, symbol.arguments))
+    name, arguments = symbol.name, tuple(value_of(a, depth + 1) for a in symbol.arguments)
     if name == "__set":
         match arguments:
             case (str(node), frozenset(rest)):

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from gdag.asp.criterion import Criterion
-from gdag.deadline import Deadline
+from gdag.asp.criterion import Criterion, criterion_named
 from gdag.dsl.diagram import Diagram, Edge
 from gdag.dsl.names import in_order, spell
 from gdag.dsl.parser import parse_independence
@@ -24,15 +23,15 @@ Statement = str | Independence
 class Wishes:
     """The conditions of one search. With `exactly`, `independent` and its consequences are all."""
 
-    edges: tuple[Edge, ...]
-    no_edges: tuple[Edge, ...]
-    independent: tuple[Independence, ...]
-    dependent: tuple[Independence, ...]
-    exactly: bool
-    verdict: str | None
-    fires: tuple[Criterion, ...]
-    silent: tuple[Criterion, ...]
-    rules: Rules | None
+    edges: tuple[Edge, ...] = ()
+    no_edges: tuple[Edge, ...] = ()
+    independent: tuple[Independence, ...] = ()
+    dependent: tuple[Independence, ...] = ()
+    exactly: bool = False
+    verdict: str | None = None
+    fires: tuple[Criterion, ...] = ()
+    silent: tuple[Criterion, ...] = ()
+    rules: Rules | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -50,6 +49,8 @@ class Wishes:
             "find/edges": self.edges or self.no_edges,
             "find/statements": self.dependent or (self.independent and not self.exactly),
             "find/exactly": self.exactly,
+            "find/doubtful": self.verdict in ("interesting", "unknown")
+            or criterion_named("hlp") in self.silent,
         }
         return [name for name, wanted in needed.items() if wanted]
 
@@ -96,7 +97,7 @@ def read_statements(statements: Statement | Iterable[Statement]) -> tuple[Indepe
     return tuple(found)
 
 
-def independences_of(graph: Diagram, deadline: Deadline) -> tuple[Independence, ...]:
+def independences_of(graph: Diagram) -> tuple[Independence, ...]:
     """Return every observed d-separation of two nodes."""
     dag = graph.dag
     queries = [
@@ -104,7 +105,7 @@ def independences_of(graph: Diagram, deadline: Deadline) -> tuple[Independence, 
         for x, y in combinations(dag.observed, 2)
         for given in _subsets([v for v in dag.observed if v not in (x, y)])
     ]
-    answers = zip(queries, answer_queries(dag, queries, deadline), strict=True)
+    answers = zip(queries, answer_queries(dag, queries), strict=True)
     return tuple(Independence(*map(dag.named, query)) for query, holds in answers if holds)
 
 
