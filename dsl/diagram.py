@@ -1,7 +1,7 @@
 """A graph as its author wrote it: named nodes, edges of any kind, and attributes."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
@@ -29,6 +29,9 @@ class Edge(NamedTuple):
 
     def __str__(self) -> str:
         return f"{spell(self.a)} {self.mark} {spell(self.b)}"
+
+
+_as_edge = partial(tuple.__new__, Edge)
 
 
 def check_size(nodes: int, edges: int, place: Place | None = None) -> None:
@@ -89,7 +92,7 @@ class Diagram:
             on_edges.setdefault(Edge(*(edge[::-1] if flipped else edge)), {}).update(found)
         vars(self).update(
             nodes=tuple(rank),
-            edges=tuple(map(Edge._make, map(ranked.__getitem__, sorted(ranked)))),
+            edges=tuple(map(_as_edge, map(ranked.__getitem__, sorted(ranked)))),
             latent=latent,
             selected=selected,
             node_attributes=_frozen(node_attributes or {}),

@@ -16,7 +16,7 @@ def check_name(name: object, place: Place | None = None) -> None:
     """Refuse what cannot be a node's name."""
     if not isinstance(name, str) or not name.strip():
         raise InputError(f"a node's name must be text that is not blank, not {name!r}", place)
-    if _CONTROL.search(name):
+    if not name.isprintable() and _CONTROL.search(name):
         raise InputError(f"the name {name!r} holds a control character; remove it", place)
 
 

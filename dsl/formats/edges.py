@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from gdag.dsl.builder import REVERSED, Builder
-from gdag.dsl.delimited import NUMBER, read_rows, used_width
 from gdag.dsl.diagram import MARKS
 from gdag.dsl.source import Source
 from gdag.dsl.spec import Excerpt, Spec
@@ -27,6 +26,8 @@ _MARKS = {
     **{"-->": "->", "<--": "<-", "---": "--"},
     **{"directed": "->", "undirected": "--", "bidirected": "<->"},
 }
+_PAIRS = re.compile(r"\n*+[\w.]++([ ,\t])[\w.]++(?:\n++[\w.]++\1[\w.]++)*+\n*+")
+_WEIGHT = re.compile(r"[+-]?[0-9.,]++(?:[eE][+-]?[0-9]++)?")
 _ADVICE = "an edge list has the header from,to, or just two names in each row"
 
 _Row = tuple[int, list[str]]
@@ -34,11 +35,7 @@ _Row = tuple[int, list[str]]
 
 def read(source: Source, start: int) -> Spec:
     """Parse the rows. An edge points from the first name to the second."""
-    text = re.sub(r"(?m)^[ \t]*+#.*", "", source.text[start:])
-    rows: list[_Row] = []
-    for batch in read_rows(Excerpt(text, Place(source.name))):
-        cells = ([cell.strip() for cell in row] for row in batch.cells.to_list())
-        rows += zip(batch.lines.to_list(), cells, strict=True)
+    rows = _rows(re.sub(r"(?m)^[ \t]*+#.*", "", source.text[start:]), source.name)
     graph = Builder(source.name, lambda line: Place(source.name, line))
     for i, (_, row) in enumerate(rows[:10]):
         keys = [re.sub(r"[\W_]", "", cell).lower() for cell in row]
@@ -52,10 +49,25 @@ def read(source: Source, start: int) -> Spec:
     return Spec(graph.finish(), unread=("the further columns",) * weighted)
 
 
+def _rows(text: str, file: str) -> list[_Row]:
+    """Return each line that holds anything, by number, less any empty cells at its end."""
+    if _PAIRS.fullmatch(text):  # The usual file is read sooner than polars is imported.
+        rows = enumerate(map(str.split, text.replace(",", " ").split("\n")), 1)
+        return [row for row in rows if row[1]]
+    from gdag.dsl.delimited import read_rows, used_width
+
+    found = []
+    for batch in read_rows(Excerpt(text, Place(file))):
+        for line, cells in zip(batch.lines.to_list(), batch.cells.to_list(), strict=True):
+            cells = [cell.strip() for cell in cells]
+            found.append((line, cells if cells[-1] else cells[: used_width(cells)]))
+    return [row for row in found if row[1]]
+
+
 def _refuse_edges_above(titles: Sequence[_Row], table: Sequence[_Row], file: str) -> None:
     names = {cell for _, row in table for cell in row if cell} if titles else set()
     for line, row in titles:
-        if used_width(row) == 2 and names.intersection(row):
+        if len(row) == 2 and names.intersection(row):
             raise InputError("this edge stands above the header; move it down", Place(file, line))
 
 
@@ -69,12 +81,13 @@ def _read_headed(
     for line, row in rows[1:]:
         if row == header:
             continue
-        if len(row) != len(header) and not len(header) - 1 <= used_width(row) <= len(header):
+        if len(row) > len(header):
             message = f"this row has {len(row)} cells, but the header has {len(header)}"
             raise InputError(message, Place(file, line))
-        if len(row) <= max(tail, head) or (row[head] and not row[tail]):
-            raise InputError("this row lacks one end of its edge", Place(file, line))
         row += [""] * (len(header) - len(row))
+        # A lone name is a node. With a space in it, it may be a note or an edge that is not split.
+        if not row[tail] or (not row[head] and re.search(r"[\s,;]", row[tail])):
+            raise InputError("this row lacks one end of its edge", Place(file, line))
         if not row[head]:
             graph.node(row[tail], line)
             continue
@@ -88,16 +101,19 @@ def _read_headed(
 def _read_bare(rows: Sequence[_Row], graph: Builder, file: str) -> bool:
     """Read rows without a header. Return whether some had a weight, or networkx's data."""
     weighted = False
+    if not rows:
+        return False
     for line, row in rows:
-        if len(row) != 2:
-            row = row[: max(2, used_width(row))]
+        if len(row) == 2 and row[0]:
+            graph.edge(row[0], "->", row[1], line)
+            continue
         if len(row) == 3 and row[1] in _MARKS:
             graph.edge(row[0], _MARKS[row[1]], row[2], line)
             continue
-        weight = (len(row) == 3 and NUMBER.fullmatch(row[2])) or "".join(row[2:3])[:1] == "{"
-        if len(row) < 2 or not row[0] or not row[1] or (row[2:] and not weight):
+        weight = (len(row) == 3 and _WEIGHT.fullmatch(row[2])) or "".join(row[2:3])[:1] == "{"
+        if not weight or not row[0] or not row[1]:
             raise InputError(f"this row is not an edge; {_ADVICE}", Place(file, line))
-        weighted |= row[2:] not in ([], ["{}"])
+        weighted |= row[2:] != ["{}"]
         graph.edge(row[0], "->", row[1], line)
     line, (a, b, *_) = rows[0]
     wordy = all(len(cell) > 1 and not cell.isdecimal() for cell in (a, b)) and b not in _MARKS

@@ -19,7 +19,7 @@ _HEADER = re.compile(
       | (?P<dagitty>(?:p?dag|[mp]ag)\s*+\{{)
       | (?P<tetrad>graph[ ]nodes[^\S\n]*+:|(?:\d++\.[ ]++)?[^\s"\#]++[ ](?:-->|<--|---)[ ]
             |\d++\.[ ]++[^\s"]++[ ][<o]-[>o][ ])
-      | (?P<bif>network\b{_NO_EDGE}[^{{}}\n]*+\s*+\{{)
+      | (?P<bif>network\b{_NO_EDGE}[^{{}}\n\[=]*+\s*+\{{)
       | (?P<json>\{{\s*+"[^"\n]*+"\s*+:)
     )""",
     re.I | re.M | re.X,
@@ -27,7 +27,8 @@ _HEADER = re.compile(
 _COMMENTS = re.compile(r"(?:\s++|(?://|#).*+|/\*(?s:.*?)\*/)*+")
 _HIDDEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(?:#|//).*|(?<=,)[-<>o]{2,3}(?![^,\n])')
 _STATEMENT = re.compile(
-    r"->|<-|\w[ \t]*+--[ \t]*+\w|o-o|@-|_\|\|_|[⊥⫫]|distribution\s*+\{|\[[ \t]*+(?:latent|selected|pos)"
+    r"->|<-|\w[ \t]*+--[ \t]*+\w|o-o|@-|_\|\|_|[⊥⫫]"
+    r"|distribution\s*+\{|\[[^\[\]\n]{0,99}(?:latent|observed|hidden|unmeasured|selected|pos)"
     r"|(?:^|;)[ \t]*+(?:latent|expect|query)[ \t]++[\w{]",
     re.I | re.M,
 )

@@ -36,9 +36,11 @@ def to_html(blocks: Iterable[Block]) -> str:
     """Return a fragment that takes its style from the page round it.
 
     >>> to_html([Heading("A < B")])
-    '<div class="gdag"><h3>A &lt; B</h3></div>'
+    '<div class="..."><h3>A &lt; B</h3></div>'
     """
-    return f'<div class="gdag">{"".join(_html(block, NOTEBOOK_ROWS) for block in blocks)}</div>'
+    body = "".join(_html(block, NOTEBOOK_ROWS) for block in blocks)
+    # Jupyter would typeset whatever stands between two dollar signs.
+    return f'<div class="gdag tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def report(results: Iterable[Result], title: str = "gdag report") -> str:

@@ -43,6 +43,7 @@ def test_the_example_has_its_nodes_and_edges():
         "My model with a latent cause\nhttps://example.org/dags.html#\ndag\n{\nU [latent]\n"
         "U -> A\nU -> B\nA -> B\n}",
         "U [latent]\n dag\n{\nU -> A\nU -> B\nA -> B\n}",
+        "U [hidden]\ndag { U -> {A B}; A -> B }",
         "U->A\ndag {\nU [latent]\nU -> B\nA -> B\n}",
         "```gdag\nlatent U\nU -> {A B}\nA -> B\n```\n",
     ],
