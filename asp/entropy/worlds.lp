@@ -10,11 +10,12 @@
 
 % Only ancestors affect what is asked about, and a held node is a constant.
 _needed(W, V) :- asked(W, V).
-_needed(W, U) :- _needed(W, V), edge(U, V), not held(W, U, _).
+_needed(W, U) :- _reads(W, V, U), not held(W, U, _).
+_reads(W, V, U) :- _needed(W, V), edge(U, V).
 
 % A held value is felt by the descendants of its node alone.
-feels(W, V, A, X) :- _needed(W, V), edge(A, V), held(W, A, X).
-feels(W, V, A, X) :- _needed(W, V), edge(U, V), feels(W, U, A, X).
+feels(W, V, A, X) :- _reads(W, V, A), held(W, A, X).
+feels(W, V, A, X) :- _reads(W, V, U), feels(W, U, A, X).
 
 % Worlds in which V feels the same values share one copy of it, named after the first.
 _differs(W, W2, V) :- feels(W, V, A, X), _needed(W2, V), not feels(W2, V, A, X).
@@ -24,4 +25,4 @@ copy(W, V, First) :- _needed(W, V), First = #min { W2 : _shares(W, W2, V) }.
 
 #show copy/3.
 #show felt(W, V, A) : feels(W, V, A, _), copy(W, V, W).
-#show cause(First, U, W, V) : copy(W, V, W), edge(U, V), copy(W, U, First).
+#show cause(First, U, W, V) : _reads(W, V, U), copy(W, U, First), copy(W, V, W).

@@ -1,6 +1,7 @@
 """Decide whether a table breaks the observed independences of a graph."""
 
 from collections.abc import Collection, Iterator
+from fractions import Fraction
 from math import exp, lgamma, log
 
 from gdag.reasoner.checker.causal import CausalGraph, bits, subsets
@@ -19,12 +20,14 @@ def separations(graph: CausalGraph) -> set[Separation]:
     found = set()
     for v in bits(graph.observed):
         x, apart = 1 << v, dict[int, int]()
-        for given in subsets(graph.observed & ~x):
+        others = graph.observed & ~x
+        separable = sum(1 << y for y in bits(others) if graph.separable(v, y, others))
+        for given in subsets(others):
             wider = next((z for z in bits(given) if apart[given & ~(1 << z)] >> z & 1), None)
             if wider is not None:
                 apart[given] = apart[given & ~(1 << wider)] & ~given
                 continue
-            rest = bits(graph.observed & ~x & ~given)
+            rest = bits(separable & ~given)
             ones = [1 << y for y in rest if graph.separated(x, 1 << y, given)]
             apart[given] = sum(ones)
             found |= {(min(x, y), max(x, y), given) for y in [*ones, sum(ones)] if y}
@@ -66,7 +69,10 @@ def chance(data: Observations, separation: Separation, tests: int) -> float:
     errors[-1] *= bool(given)
     for table in tables:
         data.graph.deadline.check()
-        low = [max(weight - error, 0) for weight, error in zip(table, errors, strict=True)]
+        low = [
+            weight - min(error, Fraction(weight))
+            for weight, error in zip(table, errors, strict=True)
+        ]
         high = [weight + error for weight, error in zip(table, errors, strict=True)]
         if low[0] * low[3] > high[1] * high[2] or high[0] * high[3] < low[1] * low[2]:
             return 0.0

@@ -10,6 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gdag.reasoner.checker.causal import CausalGraph, bits
@@ -131,8 +132,12 @@ class _Text:
 
 
 def _copy(graph: CausalGraph, v: int, held: Held) -> Copy:
-    above = graph.ancestors(1 << v) if held else 0
-    return v, frozenset(pair for pair in held if above >> pair[0] & 1)
+    return v, frozenset(pair for pair in held if _below(graph, pair[0]) >> v & 1)
+
+
+@lru_cache(maxsize=16)
+def _below(graph: CausalGraph, v: int) -> int:
+    return graph.descendants(1 << v)
 
 
 def read_statement(graph: CausalGraph, text: str) -> Statement:

@@ -112,7 +112,7 @@ class Observations:
     def _slack(self) -> Fraction:
         """The mass that is left to move once each row is at its lower bound."""
         least = self.margin * self.total
-        return Fraction(sum(min(weight, least) for weight in self._weights.values()), self.total)
+        return Fraction(sum(w if w < least else least for w in self._weights.values()), self.total)
 
     def box(self, nodes: int, held: Held, level: float) -> Box:
         """Return bounds that always hold, or for a sample all at once but for a chance `level`."""
@@ -133,7 +133,7 @@ class Observations:
         least, most = (whole + sign * self.error(fixed) * bool(held) for sign in (-1, 1))
         for weight, repeats in Counter(weights).items():
             p = Fraction(weight, self.total)
-            low = float(max(p - off, 0) / most) * (1 - _ROUNDING)
+            low = float(max(p - off, Fraction(0)) / most) * (1 - _ROUNDING)
             high = float((p + off) / least) * (1 + _ROUNDING) if p + off < least else 1.0
             seen[low, min(high, 1.0)] += repeats
         missing = min(off * (cells - len(weights)), self._slack)

@@ -12,6 +12,7 @@ from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.comparisons import Violation, describe
 from gdag.reasoner.entropy.distribution import Distribution
 from gdag.reasoner.entropy.membership import Failure, Membership
+from gdag.reasoner.entropy.syntax import parse_inequality
 from gdag.reasoner.result import Json, Result
 
 
@@ -100,9 +101,9 @@ class Check(Result):
         }
 
     def blocks(self) -> Iterator[Block]:
-        first = {True: "in I", False: "not in I", None: "not shown to be outside I"}[self.in_I]
-        second = {True: "classical", False: "not classical", None: "unknown"}[self.in_C]
-        yield Heading(f"{second}: the distribution is {first}")
+        verdict = {True: "classical", False: "not classical", None: "unknown"}[self.in_C]
+        words = {True: "yes", False: "no", None: "unknown"}
+        yield Heading(f"{verdict} (in I: {words[self.in_I]}, in C: {words[self.in_C]})")
         yield from self._table_blocks()
         yield from self._independence_blocks()
         if self.asked and not (self.violation and self.violation.comparison == self.asked):
@@ -148,10 +149,9 @@ class Check(Result):
         elif self.violation:
             yield "Every classical model obeys this inequality:"
             yield from describe(self.violation.comparison)
-            if self.in_C is False and "<=" in self.violation.comparison.inequality:
-                yield from proofs.explain(
-                    self.violation.steps[0], "Proof: the right side minus the left"
-                )
+            if self.in_C is False:
+                proved = parse_inequality(self.violation.comparison.inequality, self.graph.observed)
+                yield from proofs.explain_sides(proved, self.violation.steps)
         elif not self.timed_out:
             tried = "entropies and supports" if self.distribution.kind == "exact" else "entropies"
             yield f"The {tried} did not refute it, which does not make it classical."

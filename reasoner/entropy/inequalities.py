@@ -11,6 +11,7 @@ either extends to the hidden nodes, or yields an inequality that cuts it off.
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -27,9 +28,10 @@ from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.confirmation import confirmed
 from gdag.reasoner.entropy.elimination import Elimination, Separator
 from gdag.reasoner.entropy.linear import Column, Program, lowest_terms
+from gdag.reasoner.entropy.markov import Triple, generators
 from gdag.reasoner.entropy.rays import Ray, Rays, dot
 from gdag.reasoner.entropy.terms import Inequality, Setting, as_value
-from gdag.reasoner.entropy.worlds import MAX_WORLDS, why_not_held
+from gdag.reasoner.entropy.worlds import MAX_WORLDS, members, subsets, why_not_held
 from gdag.reasoner.result import Json, Result
 
 TIMEOUT = 60.0
@@ -51,19 +53,21 @@ class Constraint(NamedTuple):
 class Inequalities(Result):
     """Constraints that no others in the list imply. None means that time ran out.
 
-    They are `complete` if, with the observed independences, they imply all that Shannon's
-    inequalities can show.
+    They are `complete` if, with the `equations` of the observed independences, they imply all
+    that Shannon's inequalities can show.
     """
 
     graph: Diagram
     inequalities: tuple[Constraint, ...] | None
     complete: bool = False
+    equations: tuple[Inequality, ...] = ()
 
     def latex(self) -> str:
         """Return the list as an amsmath environment, with a star on each causal inequality."""
         rows = [
             f"& {c.inequality.latex()}" + r" \tag{$*$}" * c.causal for c in self.inequalities or ()
         ]
+        rows += [f"& {equation.latex()}" for equation in self.equations]
         warning = "" if self.complete else "% Time ran out, so there may be more.\n"
         return warning + "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
 
@@ -78,6 +82,7 @@ class Inequalities(Result):
             "format": FORMAT,
             "question": "inequalities",
             "inequalities": None if self.inequalities is None else listed,
+            "equations": list(map(str, self.equations)),
             "complete": self.complete,
             "graph": self.graph.to_json(),
             "certificate": None if self.inequalities is None else certificate,
@@ -97,6 +102,9 @@ class Inequalities(Result):
             if lines := [f"  {c.inequality}" for c in self.inequalities if c.causal == causal]:
                 yield title
                 yield Lines(lines)
+        if self.equations:
+            yield "The observed independences:"
+            yield Lines([f"  {equation}" for equation in self.equations])
         if not self.complete:
             yield "Time ran out, so there may be more or stronger ones; raise --timeout."
 
@@ -128,7 +136,8 @@ def inequalities(
             inequality, steps = elimination.readable(column, cone)
             found.append(Constraint(inequality, basic.program.solve(column) is None, steps))
         found.sort(key=lambda c: (not c.causal, len(c.inequality.terms), str(c.inequality)))
-        return confirmed(Inequalities(graph, tuple(found), complete), deadline)
+        answer = Inequalities(graph, tuple(found), complete, _equations(elimination))
+        return confirmed(answer, deadline)
     except OutOfTime:
         return Inequalities(graph, None)
 
@@ -145,6 +154,26 @@ def _settings(dag: GDAG, fine_grain: Mapping[str, int | Iterable[object]]) -> li
     if prod(map(len, choices)) > MAX_WORLDS:
         raise LimitError(f"the values make more settings than the limit of {MAX_WORLDS}")
     return list(product(*choices))
+
+
+def _equations(elimination: Elimination) -> tuple[Inequality, ...]:
+    """Return the observed independences, less those that others give by weak union."""
+    seen = {t for t in elimination.scopes.independences if elimination.is_observed(sum(t))}
+    triples = set[Triple]()
+    for scope in elimination.scopes.mentioned:
+        triples.update(generators({triple for triple in seen if not sum(triple) & ~scope}))
+    covered, equations = set[Triple](), []
+    for x, others, given in sorted(triples, key=lambda t: (-t[1].bit_count(), t)):
+        parts = {
+            (min(x, y), max(x, y), given | more)
+            for y in members(others)
+            for more in subsets(others ^ y)
+        }
+        if not parts <= covered:
+            covered |= parts
+            term = elimination.worlds.term(x, others, given)
+            equations.append(Inequality(((Fraction(1), term),), "=", ()))
+    return tuple(equations)
 
 
 def _cuts(elimination: Elimination, cone: Cone, deadline: Deadline) -> tuple[list[Column], bool]:

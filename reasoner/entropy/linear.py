@@ -15,7 +15,7 @@ from gdag.deadline import Deadline, OutOfTime
 K = TypeVar("K")
 
 Column = Mapping[int, int]
-Target = Mapping[int, Fraction] | Mapping[int, int]
+Target = Mapping[int, Fraction | int]
 Solution = dict[int, Fraction]
 """The weights of the columns that are used, by position."""
 
@@ -83,10 +83,11 @@ class Program:
             return {}
         if not target.keys() <= self._rows.keys():
             return None
-        highs, scale = self._highs, Fraction(max(map(abs, target.values())))
+        highs, scale = self._highs, max(abs(Fraction(entry)) for entry in target.values())
         wanted = np.zeros(len(self._rows))
         wanted[[self._rows[key] for key in target]] = [entry / scale for entry in target.values()]
-        highs.changeRowsBounds(len(wanted), np.arange(len(wanted), dtype=np.int32), wanted, wanted)
+        rows = np.arange(len(wanted), dtype=np.int32)
+        highs.changeRowsBounds(len(rows), rows, wanted, wanted)  # type: ignore[attr-defined]
         highs.setOptionValue("time_limit", highs.getRunTime() + self.deadline.remaining)
         # From a cold start, the simplex method stalls on the many ties of a large program.
         large = len(self.columns) > _MANY_COLUMNS and not highs.getBasis().valid

@@ -18,6 +18,10 @@ from gdag.reasoner.entropy.worlds import members, subsets
 Triple = tuple[int, int, int]
 """Three sets, for I(x:y|given), or for H(x|given) when the second is empty."""
 
+MAX_ANCESTORS = 150
+"""Past so many nodes in a world, grounding the rules that drop some could take long."""
+
+_MAX_SPREAD = 18
 _BATCH = 2_000
 
 
@@ -47,12 +51,16 @@ class Markov:
             nodes |= self._ancestors[one]
         return nodes
 
-    def independences(self, scope: int) -> set[Triple]:
-        """Return each separation of two nodes, the lower first, in a set that has its ancestors."""
-        ones, sets = list(members(scope)), subsets(scope)
-        nodes, everything = range(len(ones)), (1 << len(sets)) - 1
-        # A family of conditioning sets is an integer, in which bit k stands for sets[k].
-        lacking = [everything // ((1 << (1 << k)) + 1) for k in nodes]
+    def independences(self, scope: int, first: int | None = None) -> set[Triple]:
+        """Return each separation of two nodes, the lower first, in a set that has its ancestors.
+
+        With `first`, return only the statements about that many of its lowest nodes.
+        """
+        ones = list(members(scope))
+        nodes, sets = range(len(ones)), subsets(sum(ones[:first]))
+        # A family of conditioning sets is an integer, with one bit for each subset of the scope.
+        everything = (1 << (1 << len(ones))) - 1
+        lacking = [int(("0" * 2**k + "1" * 2**k) * 2 ** (len(ones) - k - 1), 2) for k in nodes]
         zero = [[0] * len(ones) for _ in nodes]
         for i, one in enumerate(ones):
             allowed = everything
@@ -75,10 +83,23 @@ class Markov:
                     zero[i][k], zero[i][j] = zero[k][i], zero[j][i] = grown
         return {
             (ones[i], ones[j], given)
-            for i, j in combinations(nodes, 2)
+            for i, j in combinations(nodes[:first], 2)
             for given, bit in zip(sets, f"{zero[i][j]:b}"[::-1], strict=False)
             if bit == "1"
         }
+
+
+def generators(independences: set[Triple]) -> list[Triple]:
+    """Return statements, each of one node and a set, that imply the rest by weak union."""
+    apart: defaultdict[tuple[int, int], int] = defaultdict(int)
+    for x, y, given in independences:
+        apart[x, given] |= y
+        apart[y, given] |= x
+    return sorted(
+        (x, others, given)
+        for (x, given), others in apart.items()
+        if not any(apart.get((x, given ^ z), 0) & z for z in members(given))
+    )
 
 
 def _by_node(pairs: list[list[int]]) -> defaultdict[int, int]:
@@ -90,6 +111,10 @@ def _by_node(pairs: list[list[int]]) -> defaultdict[int, int]:
 
 def observed_independences(dag: GDAG, deadline: Deadline) -> set[Triple]:
     """Return each separation of two observed nodes by others, in a graph of any size."""
+    if len(dag.names) <= MAX_ANCESTORS:
+        markov = Markov(dag, deadline)
+        if markov.kept.bit_count() <= _MAX_SPREAD:
+            return markov.independences(markov.kept, dag.n_observed)
     rules = program("entropy/observed") + numbered_facts(dag)
     everything = (1 << dag.n_observed) - 1
     queries = (

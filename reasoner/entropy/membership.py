@@ -1,6 +1,5 @@
 """Test a distribution against the observed independences of a graph."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from gdag.deadline import Deadline
@@ -8,7 +7,7 @@ from gdag.dsl.dag import GDAG
 from gdag.dsl.spec import Independence
 from gdag.reasoner.checker import dependence
 from gdag.reasoner.checker.observations import LEVEL, Observations
-from gdag.reasoner.entropy.markov import Triple, observed_independences
+from gdag.reasoner.entropy.markov import Triple, generators, observed_independences
 from gdag.reasoner.entropy.worlds import members
 
 MAX_FAILURES = 10
@@ -34,7 +33,9 @@ class Membership(NamedTuple):
 
 def membership(dag: GDAG, data: Observations, deadline: Deadline) -> Membership:
     """Return whether a table is in I, and the simplest independences that it breaks."""
-    family = _basis(observed_independences(dag, deadline))
+    wholes = generators(observed_independences(dag, deadline))
+    parts = {(min(x, y), max(x, y), z) for x, ys, z in wholes for y in (ys, *members(ys))}
+    family = sorted(parts, key=lambda triple: (sum(triple).bit_count(), triple))
     if not family or (not data.sample and all(dependence.holds(data, s) for s in family)):
         return Membership(True)
     tests = dependence.cell_tests(data, family)
@@ -50,21 +51,6 @@ def membership(dag: GDAG, data: Observations, deadline: Deadline) -> Membership:
     return Membership(False if failed else None, failed, least)
 
 
-def _basis(independences: set[Triple]) -> list[Triple]:
-    """Return statements that imply the rest by weak union, and their parts, the simplest first."""
-    apart: defaultdict[tuple[int, int], int] = defaultdict(int)
-    for x, y, given in independences:
-        apart[x, given] |= y
-        apart[y, given] |= x
-    found = {
-        (min(x, y), max(x, y), given)
-        for (x, given), others in apart.items()
-        if not any(apart.get((x, given ^ z), 0) & z for z in members(given))
-        for y in (others, *members(others))
-    }
-    return sorted(found, key=lambda triple: (sum(triple).bit_count(), triple))
-
-
 def _named(dag: GDAG, triple: Triple) -> Independence:
     x, y, given = (dag.named(one.bit_length() - 1 for one in members(s)) for s in triple)
-    return Independence(*sorted((x, y), key=len), given)
+    return Independence(y, x, given) if len(y) < len(x) else Independence(x, y, given)

@@ -10,12 +10,15 @@ from typing import NamedTuple
 
 from gdag.reasoner.display.blocks import Block, Table
 from gdag.reasoner.entropy.markov import Triple, entropies
+from gdag.reasoner.entropy.terms import Inequality
 from gdag.reasoner.entropy.worlds import Worlds
 from gdag.reasoner.result import Json
 
+_RIGHT_LESS_LEFT = "the right side minus the left"
 _REASONS = {
-    "shannon": {"I": ">= 0  information is not negative", "H": ">= 0  entropy is not negative"},
-    "independence": {"I": " = 0  d-separation"},
+    ("shannon", "I"): (">= 0", "information is not negative"),
+    ("shannon", "H"): (">= 0", "entropy is not negative"),
+    ("independence", "I"): ("= 0", "d-separation"),
 }
 
 
@@ -90,19 +93,24 @@ def from_json(steps: Iterable[Json]) -> Steps:
     return tuple(Step(Fraction(s["weight"]), s["term"], s["reason"]) for s in steps)
 
 
-def explain(
-    steps: Sequence[Step], difference: str = "The right side minus the left"
-) -> Iterator[Block]:
+def explain_sides(inequality: Inequality, proofs: Sequence[Steps]) -> Iterator[Block]:
+    """Yield the proof of each direction of an inequality."""
+    sides = [_RIGHT_LESS_LEFT, "the left side minus the right"][inequality.relation == ">=" :]
+    for steps, side, slack in zip(proofs, sides, inequality.slacks(), strict=False):
+        constant = sum(weight for weight, term in slack if not term)
+        yield from explain(steps, f"{side}, less {constant}," if constant else side)
+
+
+def explain(steps: Steps, difference: str = _RIGHT_LESS_LEFT) -> Iterator[Block]:
     """Yield a proof, with the reason for each step."""
     if not steps:
-        yield f"{difference} cancels once it is written in joint entropies."
+        yield f"Proof: {difference} cancels once it is written in joint entropies."
         return
-    yield f"{difference} is the sum of these terms."
+    yield f"Proof: {difference} is the sum of these terms."
     rows = []
     for weight, term, reason in steps:
         size = "" if abs(weight) == 1 else f"{abs(weight)} "
-        sign, _, why = _REASONS[reason][term[0]].partition("  ")
-        rows.append([f"{'-' if weight < 0 else '+'} {size}{term}", sign.strip(), why])
+        rows.append([f"{'-' if weight < 0 else '+'} {size}{term}", *_REASONS[reason, term[0]]])
     yield Table(["term", "is", "because"], rows)
     if any("=" in step.term for step in steps):
         note = (

@@ -66,11 +66,7 @@ class Proof(Result):
                 "No proof was found from Shannon's inequalities and the graph's independences. "
                 "That does not make it false."
             )
-        sides = ["The right side minus the left", "The left side minus the right"]
-        sides = sides[self.inequality.relation == ">=" :]
-        for steps, side, slack in zip(self.steps, sides, self.inequality.slacks(), strict=False):
-            constant = sum(weight for weight, term in slack if not term)
-            yield from proofs.explain(steps, f"{side}, less {constant}," if constant else side)
+        yield from proofs.explain_sides(self.inequality, self.steps)
 
 
 def prove(graph: Diagram, inequality: str, *, timeout: float = DEFAULT_TIMEOUT) -> Proof:

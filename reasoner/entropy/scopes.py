@@ -5,7 +5,7 @@ from functools import cached_property
 
 from gdag.deadline import Deadline
 from gdag.reasoner.entropy.cone import Cone
-from gdag.reasoner.entropy.markov import Markov, Triple
+from gdag.reasoner.entropy.markov import MAX_ANCESTORS, Markov, Triple
 from gdag.reasoner.entropy.worlds import Worlds
 
 MAX_NODES = 12
@@ -16,9 +16,6 @@ MAX_ACROSS = 10
 
 MAX_ENTROPIES = 2**14
 
-# Past this many ancestors in a world, grounding the rules that drop some could take long.
-_MAX_ANCESTORS = 150
-
 
 class Scopes:
     """For each world, the copies `mentioned`, and those with the ancestors that matter: `full`."""
@@ -28,7 +25,7 @@ class Scopes:
         self.mentioned = _maximal(map(worlds.in_world, worlds.numbers))
         self.kept = (1 << len(worlds.copies)) - 1
         self.full = [self.kept]
-        if all(len(numbers) <= _MAX_ANCESTORS for numbers in worlds.numbers.values()):
+        if all(len(numbers) <= MAX_ANCESTORS for numbers in worlds.numbers.values()):
             self.markov = Markov(worlds.dag, deadline)
             self.kept = self.markov.kept
             self.full = _maximal(map(self.markov.with_ancestors, self.mentioned))

@@ -17,12 +17,12 @@ from gdag.reasoner.entropy.distribution import Distribution
 from gdag.reasoner.entropy.elimination import Elimination, Separator
 from gdag.reasoner.entropy.linear import lowest_terms
 from gdag.reasoner.entropy.terms import Setting
-from gdag.reasoner.entropy.worlds import MAX_WORLDS
 
 QUICK_NODES = 8
 """A linear program on so many nodes takes a fraction of a second."""
 
 _PART_SIZES = (3, 4)
+_LIKELIEST = 32
 _CANDIDATES = 12
 _FEW_COLUMNS = 2_000
 
@@ -91,7 +91,7 @@ class Search:
         ]
         for held in [[root] for root in roots] + [roots] * (len(roots) > 1):
             chances = self.distribution.marginal(held).probabilities
-            likeliest = sorted(chances, key=lambda values: -chances[values])[:MAX_WORLDS]
+            likeliest = sorted(chances, key=lambda values: -chances[values])[:_LIKELIEST]
             yield [tuple(zip(held, values, strict=True)) for values in likeliest]
 
     def _try(self, elimination: Elimination, cone: Cone) -> Violation | None:

@@ -21,7 +21,7 @@ from gdag.dsl.names import listed, spell
 from gdag.errors import LimitError
 from gdag.reasoner.entropy.terms import Setting, Sum, Term, spell_setting, write_term
 
-MAX_WORLDS = 100
+MAX_WORLDS = 256
 
 Vector = dict[int, Fraction]
 """The coefficient of the joint entropy of each set."""
@@ -106,7 +106,8 @@ class Worlds:
         one_world = len(dict(term.setting)) == len(term.setting)
         if one_world and (not term.setting or not self._ancestors(nodes) & self._unlike(term)):
             return str(term)
-        return write_term(*([_label(*copy) for copy in self._listing(s)] for s in (x, y, given)))
+        a, b, c = ([_label(*copy) for copy in self._listing(s)] for s in (x, y, given))
+        return write_term(a, b, c)
 
     def _unlike(self, term: Term) -> int:
         """Return the copies in which a node that the term holds is free."""

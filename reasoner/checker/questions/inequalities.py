@@ -16,6 +16,10 @@ def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
     require(len(proofs) == len(listed), "each inequality needs one proof")
     for entry, proof in zip(listed, proofs, strict=True):
         require_proofs(graph, read_statement(graph, field(entry, "inequality", str)), [proof])
+    for text in items(answer, "equations", str):
+        step = {"term": text.removesuffix(" = 0"), "reason": "independence"}
+        both_ways = [[step | {"weight": weight}] for weight in ("-1", "1")]
+        require_proofs(graph, read_statement(graph, text), both_ways)
     return (
         f"all {len(listed)} inequalities hold in every classical model of the graph "
         "(that the list is complete and minimal, and its marks, have no certificate)"

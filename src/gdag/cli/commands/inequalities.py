@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result | str:
-    graph, values = gdag.load(args.graph), {}
+    graph, values = gdag.load(args.graph), dict[str, int]()
     for text in args.fine_grain:
         name, _, count = text.rpartition("=")
         counted = text not in graph.nodes and name and count.isdecimal() and len(count) < 10
