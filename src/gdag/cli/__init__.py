@@ -32,6 +32,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except GdagError as error:
         print(f"gdag: {error}", file=sys.stderr)
         return 2
+    except OSError as error:  # Such as a full disk under a library's temporary file.
+        print(f"gdag: the system refused an operation: {error}", file=sys.stderr)
+        return 2
     except MemoryError:
         print("gdag: out of memory; try a smaller input", file=sys.stderr)
         return 2
