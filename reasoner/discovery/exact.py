@@ -52,17 +52,12 @@ def best_fit(
 
     An edge stays if any of them has it, and a mark if all of them do.
     """
-    queries = sorted({(x, given) for (x, _), given in all_tests(len(names))})
-    number = {query: q for q, query in enumerate(queries)}
+    tests = {(*ends, sum(1 << v for v in given)): (ends, given) for ends, given in weights}
     facts = [
         atoms("observed", ((v,) for v in range(len(names)))),
-        atoms("source", ((q, x) for q, (x, _) in enumerate(queries))),
-        atoms("given", ((q, z) for q, (_, given) in enumerate(queries) for z in given)),
+        atoms("independent", ((*key, weights[t]) for key, t in tests.items() if weights[t] > 0)),
+        atoms("dependent", ((*key, -weights[t]) for key, t in tests.items() if weights[t] < 0)),
         atoms("forbidden", sorted(knowledge.forbidden)) + knowledge.facts(),
-        *(
-            f"{'in' * (w > 0)}dependent({number[x, given]},{y},{abs(w)})."
-            for ((x, y), given), w in weights.items()
-        ),
     ]
     models: list[Atoms] = []
 
@@ -70,7 +65,7 @@ def best_fit(
         if model.optimality_proven or not model.cost:
             models.append(read_atoms(model.symbols(shown=True)))
 
-    options = ["--opt-mode=optN", "--opt-strategy=usc", "--project=project"]
+    options = ["--opt-mode=optN", "--heuristic=domain", "--project=project"]
     Solver(program("discovery/exact"), *facts, options=options, deadline=deadline).each(keep)
     dags = [GDAG.canonical(names, map(tuple, m["arrow"]), m["confounded"]) for m in models]
     skeletons = [skeleton_of(dag, deadline) for dag in dags]
@@ -82,6 +77,6 @@ def best_fit(
     votes = {t: v for t, v in first.votes.items() if all(m.votes.get(t) == v for m in others)}
     edges = frozenset().union(*(skeleton.edges for skeleton in skeletons))
     separators = {ends: s for ends, s in skeletons[0].separators.items() if ends not in edges}
-    overruled = {((queries[q][0], y), queries[q][1]) for m in models for q, y in m["overruled"]}
+    overruled = {tests[x, y, given] for m in models for x, y, given in m["overruled"]}
     shared = replace(skeletons[0], edges=edges, separators=separators)
     return shared, Marks(heads, tails, votes=votes), sorted(overruled), len(models)

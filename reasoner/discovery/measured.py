@@ -26,7 +26,7 @@ class Measured:
         self._show: Callable[[int, int], None] = lambda size, done: None
 
     def __call__(self, queries: Queries) -> Outcomes:
-        if (self._quick and queries.shape[1] > 2) or not len(queries):
+        if self._quick or not len(queries):
             return Outcomes(*self._run(queries))
         if len(self._known) > _REMEMBERED:
             self._known.clear()
@@ -39,7 +39,8 @@ class Measured:
     def untested(self) -> list[Pair]:
         """Return the pairs that cannot be tested even with nothing given."""
         pairs = np.transpose(np.triu_indices(len(self.tester.sample.columns), 1))
-        return [(x, y) for x, y in pairs[np.isnan(self(pairs).p)].tolist()]
+        p = (self.tester.many if self._quick else self)(pairs).p
+        return [(x, y) for x, y in pairs[np.isnan(p)].tolist()]
 
     def every(self, depth: int | None) -> dict[tuple[Pair, Given], float]:
         """Return the p-value of each test that decides anything, given up to `depth` columns."""

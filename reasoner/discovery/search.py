@@ -23,7 +23,7 @@ from gdag.reasoner.discovery.skeleton import (
     pair,
     unshielded,
 )
-from gdag.reasoner.discovery.subsets import MAX_SETS, Masks, Subsets
+from gdag.reasoner.discovery.subsets import MAX_SETS, Masks, Subsets, allowance
 from gdag.reasoner.statistics.sample import Floats, Outcomes, Queries
 
 Test = Callable[[Queries], Outcomes]
@@ -91,9 +91,11 @@ class _Search:
 
     def subsets(self, ends: Queries, pools: Pools, size: int) -> Iterator[tuple[Queries, Subsets]]:
         step = _CELLS // len(self.joined)
-        for part in np.split(ends, range(step, len(ends), step)):
+        parts = np.split(ends, range(step, len(ends), step))
+        most = allowance(np.concatenate([pools(part).sum(1) for part in parts]), size)
+        for part in parts:
             self.deadline.check()
-            yield part, Subsets(part, pools(part), size, self.strength)
+            yield part, Subsets(part, pools(part), size, most, self.strength)
 
     def among(self, ends: Queries, pools_now: Callable[[], Pools], known: bool = False) -> None:
         """Try ever larger sets on these pairs. If `known`, skip sets of neighbours."""
@@ -181,6 +183,9 @@ class _Search:
                 again.setdefault((self.origins[ends], sizes[ends]), []).append(ends)
         for (origin, size), pairs in again.items():
             self.collect(pairs, origin, size)
+        for ends in new:
+            # If the pool had to be cut, the first separator may not have been met again.
+            self.found[ends] = self.found[ends] or dict([self.separators[ends]])
         return [Vote.of(b, self.found[a, c]) for a, b, c in triples]
 
     def collect(self, pairs: Sequence[Pair], pools: Pools, size: int) -> None:

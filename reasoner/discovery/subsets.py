@@ -12,21 +12,32 @@ from gdag.reasoner.statistics.sample import Floats, Queries
 
 Masks = NDArray[np.bool_]
 
-MAX_SETS = 2_000
+MAX_SETS = 4_000
 """The most sets of one size that are drawn from one pool."""
 
+_ALLOWANCES = (MAX_SETS, 500, 60)
+_TOTAL = 100_000
 _BATCH = 2**18
+
+
+def allowance(widths: NDArray[np.intp], size: int) -> int:
+    """Return how many sets of this size each pool may offer: fewer, if many pools are large."""
+    if size < 2:
+        return MAX_SETS
+    wanted = [(comb(width, size), n) for width, n in enumerate(np.bincount(widths).tolist()) if n]
+    room = max(_TOTAL, _ALLOWANCES[-1] * len(widths))
+    return next(most for most in _ALLOWANCES if sum(min(w, most) * n for w, n in wanted) <= room)
 
 
 class Subsets:
     """The subsets of one size of each pair's pool, those of its strongest members first.
 
-    A pool with too many subsets loses its weakest members, and is marked in `cut`.
+    A pool with more than `most` subsets loses its weakest members, and is marked in `cut`.
     """
 
-    def __init__(self, ends: Queries, pools: Masks, size: int, strength: Floats) -> None:
+    def __init__(self, ends: Queries, pools: Masks, size: int, most: int, strength: Floats) -> None:
         self._ends = ends
-        self._table, counts = _table(size)
+        self._table, counts = _table(size, most)
         room = len(counts) - 1
         scores = np.where(pools, np.minimum(strength[ends[:, 0]], strength[ends[:, 1]]), -1)
         self._members = np.argsort(-scores, axis=1, kind="stable")[:, : room + 1]
@@ -53,8 +64,8 @@ class Subsets:
 
 
 @lru_cache(maxsize=32)
-def _table(size: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _table(size: int, most: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Return subsets of 0, 1, 2, …, and for each n how many lie below n. Those come first."""
-    room = next(n for n in count(size) if not size or comb(n + 1, size) > MAX_SETS)
+    room = next(n for n in count(size) if not size or comb(n + 1, size) > most)
     subsets = list(combinations(range(room - 1, -1, -1), size))[::-1]
     return np.array(subsets, np.intp), np.array([comb(n, size) for n in range(room + 1)])

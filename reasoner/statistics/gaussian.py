@@ -14,6 +14,7 @@ DETERMINED = 1e-11
 
 _COLLINEAR = 1e-6
 _CHUNK = 2**17
+_TESTS = 5_000
 
 
 def correlations(sample: Sample, columns: Sequence[int]) -> tuple[Floats, int]:
@@ -44,15 +45,18 @@ def partial_correlations(matrix: Floats, queries: Queries) -> Floats:
     step = max(1, _CHUNK // queries.shape[1] ** 2)
     for start in range(0, len(queries), step):
         index = np.ascontiguousarray(queries[start : start + step].T)
-        left = matrix.take(index[:, None] * len(matrix) + index)
-        # Regress on one given column at a time. One that adds nothing new is passed over.
-        for k in range(len(index) - 1, 1, -1):
-            pivot = np.where(left[k, k] > DETERMINED, left[k, k], np.inf)
-            left[:k, :k] -= left[:k, k, None] * (left[k, :k] / pivot)
-        free = np.minimum(left[0, 0], left[1, 1]) > DETERMINED
-        spread = np.sqrt(np.where(free, left[0, 0] * left[1, 1], np.nan))
-        found[start : start + step] = left[0, 1] / spread
+        found[start : start + step] = _partial(matrix.take(index[:, None] * len(matrix) + index))
     return found
+
+
+def _partial(left: Floats) -> Floats:
+    """Return the partial correlations of small matrices, stacked along the last axis."""
+    # Regress on one given column at a time. One that adds nothing new is passed over.
+    for k in range(len(left) - 1, 1, -1):
+        pivot = np.where(left[k, k] > DETERMINED, left[k, k], np.inf)
+        left[:k, :k] -= left[:k, k, None] * (left[k, :k] / pivot)
+    free = np.minimum(left[0, 0], left[1, 1]) > DETERMINED
+    return np.asarray(left[0, 1] / np.sqrt(np.where(free, left[0, 0] * left[1, 1], np.nan)))
 
 
 def fisher_z(correlation: Floats, rows: Floats | int, given: int) -> Outcomes:
@@ -79,16 +83,32 @@ class GaussianTests:
         gaps = (places < 0).any(1)
         found, rows = np.empty(len(queries)), np.full(len(queries), float(self._sample.size))
         found[~gaps] = partial_correlations(self._matrix, places[~gaps])
+        for part in np.split(np.flatnonzero(gaps), range(_TESTS, gaps.sum(), _TESTS)):
+            if len(part):
+                found[part], rows[part] = self._with_gaps(queries[part].tolist(), deadline)
+        return fisher_z(found, rows, queries.shape[1] - 2)
+
+    def _with_gaps(self, queries: list[list[int]], deadline: Deadline) -> tuple[Floats, Floats]:
+        """Return partial correlations and their numbers of rows, where some cells are empty."""
+        columns = self._sample.columns
         # Tests with the same incomplete columns use the same rows.
         groups = defaultdict(list)
-        for number in np.flatnonzero(gaps).tolist():
-            groups[frozenset(queries[number][places[number] < 0].tolist())].append(number)
-        for numbers in groups.values():
+        for number, query in enumerate(queries):
+            groups[frozenset(v for v in query if columns[v].missing)].append(number)
+        size = len(queries[0])
+        matrices, rows = np.empty((size, size, len(queries))), np.empty(len(queries))
+        for incomplete, numbers in groups.items():
             deadline.check()
-            columns, local = np.unique(queries[numbers], return_inverse=True)
-            matrix, rows[numbers] = correlations(self._sample, columns.tolist())
-            found[numbers] = partial_correlations(matrix, local.reshape(len(numbers), -1))
-        return fisher_z(found, rows, queries.shape[1] - 2)
+            used = list({v: None for number in numbers for v in queries[number]})
+            kept = np.logical_and.reduce([columns[v].present for v in incomplete]).astype(float)
+            block = np.array([columns[v].standard for v in used])
+            block *= kept
+            rows[numbers] = count = kept.sum()
+            means = block @ kept / (count or 1)
+            covariances = block @ block.T / (count or 1) - means[:, None] * means
+            index = np.array([[used.index(v) for v in queries[number]] for number in numbers]).T
+            matrices[:, :, numbers] = covariances[index[:, None], index]
+        return _partial(matrices), rows
 
     def collinear(self) -> list[tuple[str, ...]]:
         """Return the groups of columns that obey a linear equation, to one part in a thousand."""

@@ -8,6 +8,8 @@ categories and a spline for each given number, so that a category may depend on 
 through a curve. Cutting numbers into bins instead would leave dependence within each bin.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,7 +17,6 @@ from gdag.deadline import NEVER, Deadline
 from gdag.reasoner.statistics.gaussian import DETERMINED
 from gdag.reasoner.statistics.sample import (
     ROWS_PER_DEGREE,
-    Column,
     Floats,
     Outcomes,
     Queries,
@@ -24,9 +25,10 @@ from gdag.reasoner.statistics.sample import (
 from gdag.reasoner.statistics.tails import chi_square_outcomes
 
 _MAX_KNOTS = 8
-_MAX_SLOPES = 24
+_MAX_SLOPES = 12
+_RIDGE = 1e-11
 _MAX_DEGREES = 400
-_CHUNK = 2**21
+_ROWS = 20_000
 
 
 def residual_tests(sample: Sample, queries: Queries, deadline: Deadline = NEVER) -> Outcomes:
@@ -39,65 +41,84 @@ def residual_tests(sample: Sample, queries: Queries, deadline: Deadline = NEVER)
 
 
 def _test(sample: Sample, query: list[int]) -> tuple[float, float, float]:
-    rows = sample.complete(query)
-    x, y, *given = (sample.columns[v] for v in query)
-    stratum, strata = sample.strata([v for v in query[2:] if sample.columns[v].levels], rows)
-    size, degrees = len(stratum), max(x.levels - 1, 1) * max(y.levels - 1, 1)
-    if size - strata < ROWS_PER_DEGREE * degrees or degrees > _MAX_DEGREES:
-        return 0, degrees, 0
-    of_x, of_y = _features(x, rows), _features(y, rows)
-    terms = [
-        term
-        for column in given
-        if not column.levels
-        for term in _spline(_standard(column.values[rows]), stratum, strata)
-    ]
-    data = np.array([*of_x, *of_y, *terms], dtype=float).reshape(-1, size)
-    members = np.bincount(stratum)
-    for row in data:
-        row -= (np.bincount(stratum, row) / members)[stratum] if strata > 1 else row.mean()
-    left, basis = np.split(data, [len(of_x) + len(of_y)])
-    if terms:
-        left -= np.linalg.lstsq(basis @ basis.T, basis @ left.T, rcond=1e-12)[0].T @ basis
-    a, b = (_whitened(part) for part in np.split(left, [len(of_x)]))
+    """Return the statistic, its degrees of freedom, and the rows that the regression leaves."""
+    design = _Design(sample, query)
+    size, (of_x, of_y) = len(design.stratum), design.widths
+    if size - design.strata < ROWS_PER_DEGREE * of_x * of_y or of_x * of_y > _MAX_DEGREES:
+        return 0, of_x * of_y, 0
+    gram, means = design.moments()
+    # A trace of ridge keeps the system solvable when terms repeat each other.
+    k, terms = of_x + of_y, len(gram) - of_x - of_y
+    slopes = np.linalg.solve(gram[k:, k:] + _RIDGE * np.eye(terms), gram[k:, :k])
+    residuals = np.hstack([np.eye(k), -slopes.T])
+    a, b = _whitened(residuals[:of_x], gram), _whitened(residuals[of_x:], gram)
     if not len(a) or not len(b):
         return 0, 0, size
-    moments = np.zeros((len(a) * len(b),) * 2)
-    step = _CHUNK // len(moments)
-    for start in range(0, size, step):
-        products = a[:, None, start : start + step] * b[:, start : start + step]
-        products = products.reshape(len(moments), -1)
-        moments += products @ products.T
-    variances, directions = np.linalg.eigh(moments)
+    sums, squares = np.zeros(len(a) * len(b)), np.zeros((len(a) * len(b),) * 2)
+    for stratum, block in design.blocks():
+        left, right = (part @ block - (part @ means).take(stratum, 1) for part in (a, b))
+        products = (left[:, None] * right).reshape(len(sums), -1)
+        sums += products.sum(1)
+        squares += products @ products.T
+    variances, directions = np.linalg.eigh(squares)
     live = variances > DETERMINED * size
-    sums = (a @ b.T).ravel() @ directions[:, live]
-    spare = size - strata - len(terms)
-    return (sums**2 / variances[live]).sum() * max(spare, 0) / size, live.sum(), spare
+    statistic = ((sums @ directions[:, live]) ** 2 / variances[live]).sum()
+    spare = max(size - design.strata - terms, 0)
+    return statistic * spare / size, live.sum(), spare
 
 
-def _features(column: Column, rows: NDArray[np.intp] | slice) -> list[Floats]:
-    values = column.values[rows]
-    if column.levels:
-        return [values == level for level in range(1, column.levels)]
-    return [_standard(values)]
-
-
-def _standard(values: Floats) -> Floats:
-    scaled = (values - values.mean()) / (np.ptp(values) or np.inf)
-    return np.asarray(scaled / (scaled.std() or 1))
-
-
-def _spline(values: Floats, stratum: NDArray[np.intp], strata: int) -> list[Floats]:
-    """Return a broken line's terms, and a slope for each stratum if there are few."""
-    count = min(_MAX_KNOTS, int(len(values) ** 0.25))
-    knots = np.quantile(values, np.arange(1, count + 1) / (count + 1))
-    slopes = range(1, strata) if strata <= min(_MAX_SLOPES, len(values) // 50) else ()
-    bends = [np.maximum(values - knot, 0) for knot in knots]
-    return [values, *bends, *(values * (stratum == s) for s in slopes)]
-
-
-def _whitened(residuals: Floats) -> Floats:
+def _whitened(residuals: Floats, gram: Floats) -> Floats:
     """Return uncorrelated combinations of unit variance, less those that have none."""
-    variances, directions = np.linalg.eigh(residuals @ residuals.T / residuals.shape[1])
+    variances, directions = np.linalg.eigh(residuals @ gram @ residuals.T)
     live = variances > DETERMINED
     return np.asarray((directions[:, live] / np.sqrt(variances[live])).T @ residuals)
+
+
+class _Design:
+    """The features of x and y and the regression's terms, built a block of rows at a time."""
+
+    def __init__(self, sample: Sample, query: list[int]) -> None:
+        rows = sample.complete(query)
+        columns = [sample.columns[v] for v in query]
+        categories = [v for v in query[2:] if sample.columns[v].levels]
+        self.stratum, self.strata = sample.strata(categories, rows)
+        self.widths = [max(column.levels - 1, 1) for column in columns[:2]]
+        self._ends = [((c.values if c.levels else c.standard)[rows], c.levels) for c in columns[:2]]
+        size = len(self.stratum)
+        count = min(_MAX_KNOTS, int(size**0.25))
+        marks = 100 * np.arange(1, count + 1) // (count + 1)
+        self._splines = [(c.standard[rows], c.centiles[marks]) for c in columns[2:] if not c.levels]
+        self._sloped = self.strata <= min(_MAX_SLOPES, size // 50)
+        self._first: Floats | None = None
+
+    def blocks(self) -> Iterator[tuple[NDArray[np.intp], Floats]]:
+        """Yield each block's strata and values."""
+        if self._first is None:
+            self._first = self._block(slice(_ROWS))
+        for start in range(0, len(self.stratum), _ROWS):
+            part = slice(start, start + _ROWS)
+            yield self.stratum[part], self._block(part) if start else self._first
+
+    def _block(self, part: slice) -> Floats:
+        found = [
+            values[part] == np.arange(1, levels)[:, None] if levels else values[None, part]
+            for values, levels in self._ends
+        ]
+        later = self.stratum[part] == np.arange(1, self.strata * self._sloped)[:, None]
+        for values, knots in self._splines:
+            # A broken line, with a slope for each stratum if there are few.
+            line = values[None, part]
+            found += [line, np.maximum(line, knots[:, None]), line * later]
+        return np.concatenate(found, dtype=float)
+
+    def moments(self) -> tuple[Floats, Floats]:
+        """Return the covariances within strata, and each stratum's means."""
+        squares = sums = np.zeros(())
+        for stratum, block in self.blocks():
+            squares = squares + block @ block.T
+            if self._sloped:
+                sums = sums + block @ np.eye(self.strata).take(stratum, 0)
+            else:
+                sums = sums + np.array([np.bincount(stratum, row, self.strata) for row in block])
+        means = sums / np.bincount(self.stratum)
+        return (squares - means @ sums.T) / len(self.stratum), means

@@ -81,7 +81,7 @@ def read_sample(
 def _without_empty_rows(sample: Sample) -> Sample:
     if not all(column.missing for column in sample.columns):
         return sample
-    kept = reduce(np.logical_or, (column.present() for column in sample.columns))
+    kept = reduce(np.logical_or, (column.present for column in sample.columns))
     if not (empty := len(kept) - int(kept.sum())):
         return sample
     columns = [replace(c, values=c.values[kept], missing=c.missing - empty) for c in sample.columns]

@@ -28,12 +28,25 @@ class Column:
     levels: int
     missing: int
 
+    @cached_property
     def present(self) -> NDArray[np.bool_]:
-        """Return which cells hold a value."""
+        """Which cells hold a value."""
         found: NDArray[np.bool_] = (
             self.values != self.levels if self.levels else ~np.isnan(self.values)
         )
         return found
+
+    @cached_property
+    def standard(self) -> Floats:
+        """The numbers with mean 0 and variance 1, and 0 where one is missing."""
+        known = self.values[self.present]
+        scaled = (self.values - known.mean()) / np.ptp(known)
+        return np.asarray(np.nan_to_num(scaled / np.nanstd(scaled)))
+
+    @cached_property
+    def centiles(self) -> Floats:
+        """The centiles, from 0 to 100, of the `standard` numbers."""
+        return np.percentile(self.standard[self.present], np.arange(101))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +73,7 @@ class Sample:
 
     def complete(self, columns: Iterable[int]) -> NDArray[np.intp] | slice:
         """Return the rows that have a value in each of these columns."""
-        masks = [self.columns[v].present() for v in columns if self.columns[v].missing]
+        masks = [self.columns[v].present for v in columns if self.columns[v].missing]
         return np.flatnonzero(np.logical_and.reduce(masks)) if masks else slice(None)
 
     def strata(

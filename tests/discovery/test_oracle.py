@@ -11,7 +11,10 @@ import pytest
 
 import gdag
 from gdag.deadline import NEVER
+from gdag.reasoner.discovery.exact import best_fit
+from gdag.reasoner.discovery.knowledge import Knowledge
 from gdag.reasoner.discovery.search import find_skeleton
+from gdag.reasoner.discovery.skeleton import all_tests
 from gdag.reasoner.statistics.sample import Outcomes
 from helpers.graphs import all_mdags, digraph, powerset, random_gdag, random_mdag
 
@@ -95,6 +98,19 @@ def test_statements_and_the_exact_method_find_the_same_pattern():
         for method in ("fci", "exact"):
             found = gdag.discover(statements=[*lines, *"ABCD"], method=method)
             assert (ends(found.pattern), found.conflicts) == (shared_marks(members), ())
+
+
+def test_the_exact_method_overrules_no_more_weight_than_it_must():
+    rng = random.Random(4)
+    for _ in range(10):
+        weights = {test: rng.choice([-9, -5, -2, 1, 3, 7]) for test in all_tests(4)}
+        named = {tuple("ABCD"[v] for v in (*e, *given)): w for (e, given), w in weights.items()}
+        gains = {statements: sum(map(named.get, statements)) for statements in classes(4)}
+        best = [shared_marks(classes(4)[s]) for s in gains if gains[s] == max(gains.values())]
+        skeleton, _, _, ties = best_fit("ABCD", weights, Knowledge(), NEVER)
+        assert ties == len(best)
+        edges = {("ABCD"[a], "ABCD"[b]) for a, b in skeleton.edges}
+        assert edges == {(a, b) for marks in best for a, b in marks if a < b}
 
 
 def colliders(edges):
