@@ -27,8 +27,11 @@ MAX_GROUND = 500_000
 # batches, once they go wrong.
 _EAGER = 150_000
 _BATCH = 5_000
+# What is spent on each number of values before trying more: conflicts for each outcome in
+# the search for a model, sets of seeds, and rules solved in the search for a pair.
 _CONFLICTS = 10
 _PROBES = 4
+_PAIRS = 1_000_000
 
 
 class TooLarge(OutOfTime):
@@ -46,7 +49,8 @@ class Worlds:
         if size > MAX_GROUND or grid.size * len(problem.follows) > MAX_BITS:
             raise TooLarge
         cells = "".join([f"cell({v},{cell})." for v in problem.free for cell in grid.cells(v)])
-        self.eager = grid.size * self._rules <= _EAGER
+        self.ground_size = grid.size * self._rules
+        self.eager = self.ground_size <= _EAGER
         # Generous tables give the most outcomes, but go wrong in every world not yet added.
         options = ["--sign-def=pos" if self.eager else "--sign-def=neg"]
         texts = program("supports/worlds"), problem.facts(), cells
@@ -137,7 +141,27 @@ def decide(problem: Problem, deadline: Deadline) -> Model | Conflict:
                 return model
         if worlds.eager and (model := worlds.covering()):
             return model
+        if worlds.eager and len(seeds) == 2 and (conflict := _conflicting_pair(worlds, rng)):
+            return conflict
         seeds += rng.sample(missing, min(len(missing), ceil(len(seeds) * growth)))
+
+
+def _conflicting_pair(worlds: Worlds, rng: random.Random) -> Conflict | None:
+    """Try pairs of rows that no model has yet given together. Most conflicts are pairs."""
+    rows = range(len(worlds.problem.outcomes))
+    given: list[set[int]] = []
+    unsettled = list(rows)
+    while unsettled and len(given) * worlds.ground_size < _PAIRS:
+        row = rng.choice(unsettled)
+        untried = set(rows).difference([row], *(rest for rest in given if row in rest))
+        if not untried:
+            unsettled.remove(row)
+            continue
+        seeds = {0: row, 1: rng.choice(sorted(untried))}
+        if (model := worlds.seeded(seeds)) is None:
+            return Conflict(worlds, seeds)
+        given.append(set(rows).difference(model.missing()))
+    return None
 
 
 def _one_source(problem: Problem, deadline: Deadline) -> Model:
