@@ -11,6 +11,7 @@ from gdag.plugins import module_named, module_names
 _KINDS = "gdag.reasoner.classification.kinds"
 _VERDICTS = ("interesting", "uninteresting")
 _TEXT, _TEXTS, _NUMBER = "one line of text in quotes", 'a list such as ["a", "b"]', "a number"
+_FLAG = "true or false"
 _SHAPES = {
     "name": _TEXT,
     "summary": _TEXT,
@@ -22,6 +23,7 @@ _SHAPES = {
     "silent_on": _TEXTS,
     "order": _NUMBER,
     "max_observed": _NUMBER,
+    "proposes": _FLAG,
     "attempts": "a list such as [{ k = 2 }, { k = 3 }]",
 }
 
@@ -57,6 +59,8 @@ def check_header(file: RuleFile) -> None:
         if library not in shipped("lib"):
             hint = suggestion(library, shipped("lib"))
             raise refuse("reads", f"there is no library {library}{hint}")
+    if header.get("proposes") and not header.get("certificate"):
+        raise refuse("proposes", "a rule that only proposes needs a kind of certificate")
     if kind := header.get("certificate"):
         kinds = module_names(_KINDS)
         checker = module_named("gdag.reasoner.checker.kinds", kind)
@@ -71,6 +75,8 @@ def check_header(file: RuleFile) -> None:
 def _fits(shape: str, value: Any) -> bool:
     if shape == _TEXT:
         return isinstance(value, str) and one_line(value) == value
+    if shape == _FLAG:
+        return type(value) is bool
     if shape == _NUMBER:
         return type(value) is int and 0 <= value < 2**31
     if shape == _TEXTS:

@@ -19,7 +19,7 @@ from gdag.reasoner.classification.apply import SHOW_EVIDENCE, certify, constants
 from gdag.reasoner.result import Json
 from gdag.reasoner.rules.load import UserCriterion
 
-MAX_MODELS = 20
+MAX_MODELS = 100
 """How many of a criterion's models may offer their evidence for one graph."""
 
 _OPTIONS = ("--heuristic=Domain", "--dom-mod=false,show", "--project=show", "--opt-mode=ignore")
@@ -65,9 +65,12 @@ def best_finding(
             try:
                 return Finding("verified", _confirmed(criterion, dag, evidence, deadline))
             except Invalid as fault:
-                if claim is SILENT:
+                if claim is SILENT and not criterion.proposes:
                     claim = Finding("claimed", note=f"its evidence was rejected: {fault}")
             except (OutOfTime, LimitError):
+                if criterion.proposes:
+                    deadline.check()
+                    continue
                 return Finding(
                     "claimed", note="its evidence could not be checked within the limits"
                 )
@@ -103,7 +106,7 @@ def _confirmed(
     try:
         # The checker sees exactly what a user would store.
         certificate: Json = json.loads(json.dumps(certify(criterion, dag, atoms, deadline)))
-        require(certificate, f"it gives no certificate of kind {criterion.certificate}")
+        require(certificate, f"the {criterion.certificate} check confirms no witness in it")
         graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline)
         require_verdict(graph, certificate, criterion.proves)
     except (Invalid, OutOfTime, LimitError, MemoryError):

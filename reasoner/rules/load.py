@@ -29,9 +29,13 @@ _INSTRUMENTAL = GDAG.canonical("ZXY", [(0, 1), (1, 2)], [(1, 2)])
 
 @dataclass(frozen=True)
 class UserCriterion(Criterion):
-    """A criterion from a user's file. Ground it only in a sandbox."""
+    """A criterion from a user's file. Ground it only in a sandbox.
+
+    If it only `proposes`, a model whose evidence fails is no claim.
+    """
 
     rules: Rules = field(repr=False)
+    proposes: bool = False
 
     def program(self, without: Collection[str] = ()) -> str:
         libraries = sealed(self.rules.libraries, without)
@@ -74,7 +78,8 @@ def criterion_from(path: str, text: str, deadline: Deadline = NEVER) -> UserCrit
         for mention in rules.mentions:
             message = f"a criterion speaks of any graph, so it cannot name a node {mention.written}"
             raise RuleError(f"{message}; use a variable", mention.place)
-        criterion = UserCriterion(**vars(Criterion.of(file)), rules=rules)
+        proposes = file.header.get("proposes", False)
+        criterion = UserCriterion(**vars(Criterion.of(file)), rules=rules, proposes=proposes)
         _probe(criterion, deadline)
         known.append(criterion)
     return known[0]

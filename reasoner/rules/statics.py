@@ -119,11 +119,14 @@ class _Checks:
 
     def check_labels(self) -> None:
         """Refuse a query or a set that nothing declares: `not connected(typo, Y)` would hold."""
+        # A set that the rules read for themselves needs no declaring.
+        own_sets = {"in_set/2", "root/2"}
+        exempt = own_sets if own_sets & self.reads.keys() else set()
         for library, (declarer, letter) in _DECLARERS.items():
             declared = {_label(a.arguments[0]) for a in self.heads if a.signature == declarer}
             for atom in (*self.heads, *self.bodies) if None not in declared else ():
                 predicate = vocabulary().get(atom.signature)
-                if not predicate or predicate.library != library:
+                if not predicate or predicate.library != library or atom.signature in exempt:
                     continue
                 term = atom.arguments[predicate.letters.index(letter)]
                 if not declared or _label(term) not in (None, *declared):

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gdag.asp.criterion import Criterion
@@ -18,6 +18,7 @@ from gdag.reasoner.result import Json, Result
 from gdag.reasoner.rules.catalogue import built_in
 from gdag.reasoner.rules.guard import blaming, sandboxed
 from gdag.reasoner.rules.header import place_of_key
+from gdag.reasoner.rules.known import is_graphical
 from gdag.reasoner.rules.load import UserCriterion, criterion_from, load_criterion
 from gdag.reasoner.rules.stages import Case, Score, firing, score_gdags, score_graphs, score_mdags
 
@@ -145,7 +146,7 @@ def check_rules(
     ]
     if criterion.search:
         # A search may spend its whole budget on each graph that it cannot settle.
-        stages, scope = [(score_gdags, (range(1, min(nodes, _QUICK) + 1),))], "the smallest GDAGs"
+        stages, scope = [(score_gdags, (range(1, min(nodes, 3) + 1),))], "the smallest GDAGs"
     else:
         stages.append((score_graphs, (list(dict.fromkeys([*dags, *_models()])),)))
     score, examples, complete = Score(), list[Example](), True
@@ -167,7 +168,8 @@ def _criterion(rules: StrPath) -> Criterion:
         return load_criterion(rules)
     if criterion.search:
         return criterion
-    return criterion_from(criterion.file.path, criterion.file.text)
+    loaded = criterion_from(criterion.file.path, criterion.file.text)
+    return replace(loaded, proposes=not is_graphical(criterion))
 
 
 def _example(criterion: Criterion, name: str, fires: bool) -> GDAG:
