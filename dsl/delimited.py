@@ -126,7 +126,7 @@ def _pieces(path: StrPath) -> Iterator[str]:
                 yield "".join(parts)
     except UnicodeError:
         raise InputError("this is not UTF-8 text; save it as CSV in UTF-8", place) from None
-    except OSError as error:
+    except (OSError, ValueError) as error:
         read_text(path)  # It words the usual causes.
         raise InputError(f"cannot read it: {error}", place) from None
 

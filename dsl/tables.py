@@ -234,7 +234,7 @@ def _series(values: Any, name: str) -> pl.Series:
     if isinstance(values, pl.Series):
         if values.dtype.is_nested() or values.dtype in (pl.Object, pl.Binary, pl.Duration):
             return _series(values.to_list(), name)
-        series = values
+        series = values.alias("")  # polars reads a name such as "*" as a pattern.
     elif hasattr(dtype, "char") and dtype.kind in "iufb":
         series = pl.Series(values.to_numpy() if hasattr(values, "to_numpy") else values)
     elif hasattr(values, "factorize"):

@@ -116,6 +116,8 @@ def _stated(
     forbidden: Iterable[Sequence[str]],
 ) -> Stated:
     read = Stated() if file is None else read_knowledge(file)
+    if isinstance(tiers, str):
+        raise InputError(f'tiers are a list such as [["A"], ["B", "C"]], not {tiers!r}')
     levels = [Entry(tuple(map(str, as_names(tier)))) for tier in tiers]
     if levels and read.tiers:
         raise InputError("give tiers either in the knowledge file or beside it, not in both")

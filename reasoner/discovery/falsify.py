@@ -15,7 +15,10 @@ from gdag.reasoner.statistics.correction import CORRECTIONS, check_alpha, correc
 from gdag.reasoner.statistics.independent import outcome_of
 from gdag.reasoner.statistics.reading import read_sample
 from gdag.reasoner.statistics.tester import Outcome, Report, Tester, kind_for
+from gdag.reasoner.structure.independencies import independencies
 from gdag.reasoner.structure.queries import Nodes
+
+MAX_STATEMENTS = 1_000
 
 
 class Implication(NamedTuple):
@@ -28,13 +31,17 @@ class Implication(NamedTuple):
 
 @dataclass(frozen=True)
 class Falsification(Result):
-    """Whether the data reject a graph, or None if they cannot say. Worst statements come first."""
+    """Whether the data reject a graph, or None if they cannot say. Worst statements come first.
+
+    `every` is false if there were too many minimal separators, and one stood for each pair.
+    """
 
     rejected: bool | None
     implications: tuple[Implication, ...] | None
     alpha: float
     correction: str
     data: Report | None = None
+    every: bool = True
 
     def to_json(self) -> Json:
         tests = [
@@ -44,6 +51,7 @@ class Falsification(Result):
         return {
             "rejected": self.rejected,
             "tests": None if self.implications is None else tests,
+            "every": self.every,
             "alpha": self.alpha,
             "correction": self.correction,
             "data": self.data and self.data.to_json(),
@@ -69,6 +77,8 @@ class Falsification(Result):
             f" The p-values are corrected by {CORRECTIONS[self.correction]}."
             * (self.correction != "none")
         )
+        if not self.every:
+            yield "There are too many minimal separators, so each pair was tested given just one."
         if not self.rejected:
             yield "Other graphs may fit as well, and this one may imply inequalities too."
 
@@ -90,7 +100,7 @@ def falsify(
     numeric: Nodes = (),
     timeout: float = 600,
 ) -> Falsification:
-    """Test each separable pair of observed nodes, given one of its minimal separators.
+    """Test each separable pair of observed nodes, given each of its minimal separators.
 
     >>> from gdag import parse
     >>> falsify(parse("A; B"), {"A": [0, 1] * 20, "B": [0, 1] * 20}).rejected
@@ -105,10 +115,7 @@ def falsify(
     )
     tester = Tester(sample, test, deadline)
     try:
-        statements = [
-            Independence(dag.named([x]), dag.named([y]), dag.named(given))
-            for (x, y), (given, _) in skeleton_of(dag, deadline).separators.items()
-        ]
+        statements, every = _statements(graph, deadline)
         outcomes = [outcome_of(tester, statement) for statement in statements]
     except OutOfTime:
         return Falsification(None, None, alpha, correction)
@@ -117,4 +124,16 @@ def falsify(
     ranked = tuple(sorted(found, key=lambda item: 2 if item.outcome.p is None else item.outcome.p))
     failed = any(p is not None and p < alpha for p in p_values)
     rejected = None if None in p_values and not failed else failed
-    return Falsification(rejected, ranked, alpha, correction, tester.report())
+    return Falsification(rejected, ranked, alpha, correction, tester.report(), every)
+
+
+def _statements(graph: Diagram, deadline: Deadline) -> tuple[list[Independence], bool]:
+    """Return the statements to test, and whether they hold every minimal separator."""
+    dag = graph.dag
+    first = skeleton_of(dag, deadline).separators
+    if len(first) <= MAX_STATEMENTS:
+        listing = independencies(graph, limit=MAX_STATEMENTS, timeout=deadline.remaining)
+        if listing.complete:
+            return [Independence((x,), (y,), z) for x, y, z in listing.independencies], True
+    parts = (([x], [y], given) for (x, y), (given, _) in first.items())
+    return [Independence(*map(dag.named, sets)) for sets in parts], False

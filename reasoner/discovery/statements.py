@@ -11,8 +11,9 @@ from gdag.dsl.spec import Independence
 from gdag.errors import InputError, Place
 from gdag.files import StrPath, display_name, read_text
 from gdag.reasoner.discovery.skeleton import Given, Pair, pair
+from gdag.reasoner.structure.independencies import Independencies, Statement
 
-Statements = StrPath | Iterable[str | Independence]
+Statements = StrPath | Independencies | Iterable[str | Independence | Statement]
 """A file or a list of lines. Each is a statement, or a variable that no statement names."""
 
 _PART = re.compile(r'(?:"(?:[^"\\]|\\.)*"?|[^";#])+|#.*')
@@ -21,6 +22,10 @@ _SIGN = re.compile(r"_\|\|_|⊥|⫫")
 
 def read_statements(source: Statements) -> tuple[tuple[str, ...], dict[Pair, list[Given]]]:
     """Return the variables, and the sets that are said to separate each pair."""
+    if isinstance(source, Independencies):
+        if not source.complete:
+            raise InputError(f"the listing stopped at its {source.cut_short}, so it lacks some")
+        source = [*source.independencies, *map(spell, source.graph.observed)]
     if isinstance(source, str) and _SIGN.search(source):
         source = source.splitlines()
     if isinstance(source, str | os.PathLike):

@@ -43,6 +43,19 @@ def contingency_tests(
     return chi_square_outcomes(*found)
 
 
+def recodings(sample: Sample) -> list[tuple[str, ...]]:
+    """Return the groups of categorical columns that differ only in their labels."""
+    groups = defaultdict(list)
+    for column in sample.columns:
+        if column.levels:
+            groups[tuple(sorted(np.bincount(column.values).tolist()))].append(column)
+    alike = defaultdict(list)
+    for column in (column for group in groups.values() if len(group) > 1 for column in group):
+        _, first, codes = np.unique(column.values, return_index=True, return_inverse=True)
+        alike[hash(first[codes].tobytes())].append(column.name)
+    return sorted(tuple(names) for names in alike.values() if len(names) > 1)
+
+
 def _tables(sample: Sample, queries: list[list[int]]) -> Iterator[NDArray[Any] | None]:
     """Yield each query's counts. Runs of queries on few columns share one pass over the rows."""
     widths = [column.levels + bool(column.missing) for column in sample.columns]

@@ -20,6 +20,7 @@ _SIGNS = {"+", "-"}
 
 def compact(column: pl.Series) -> pl.Series:
     """Return one batch of a column as floats if it holds only numbers, and else as categories."""
+    column = column.alias("")  # polars reads a name such as "*" as a pattern.
     if column.dtype != pl.String:
         return column.cast(pl.Float64)
     if not (column[0] or "")[:1].isalpha():
@@ -52,7 +53,7 @@ def joined(parts: list[pl.Series]) -> pl.Series:
     return texts.cast(pl.Enum(texts.unique().drop_nulls().sort()))
 
 
-def typed(cells: pl.Series, kind: str | None, table: Table) -> Column | str:
+def typed(name: str, cells: pl.Series, kind: str | None, table: Table) -> Column | str:
     """Return a compact column ready for testing, or why it is left out.
 
     `kind` is "categorical" or "numeric" if the user said so. `table` locates rows.
@@ -60,18 +61,18 @@ def typed(cells: pl.Series, kind: str | None, table: Table) -> Column | str:
     if cells.null_count() == len(cells):
         return "empty"
     if cells.dtype == pl.Float64:
-        return _from_numbers(cells, kind, table)
-    return _from_text(cells, kind, table)
+        return _from_numbers(name, cells, kind, table)
+    return _from_text(name, cells, kind, table)
 
 
-def _from_numbers(cells: pl.Series, kind: str | None, table: Table) -> Column | str:
+def _from_numbers(name: str, cells: pl.Series, kind: str | None, table: Table) -> Column | str:
     values = cells.to_numpy()
     known = values[~np.isnan(values)] if cells.null_count() else values
     low, high = known.min(), known.max()
     if max(-low, high) > 1e150:
         row = int(np.argmax(np.abs(values) > 1e150))
         raise InputError(
-            f"the column {spell(cells.name)} holds {values[row]}, which cannot be tested; "
+            f"the column {spell(name)} holds {values[row]}, which cannot be tested; "
             "correct it, or leave the cell empty",
             table.place(row),
         )
@@ -79,22 +80,22 @@ def _from_numbers(cells: pl.Series, kind: str | None, table: Table) -> Column | 
         return "constant"
     whole = all((part == np.floor(part)).all() for part in (known[:50], known))
     if kind == "numeric" or (kind is None and len(np.unique(known[:50])) > MAX_CODES and not whole):
-        return Column(cells.name, values, 0, cells.null_count())
+        return Column(name, values, 0, cells.null_count())
     if whole and high - low < MAX_CODES:  # The usual codes need no sorting.
         steps = np.nan_to_num(values - low, nan=MAX_CODES).astype(np.intp)
         occurs = np.bincount(steps, minlength=MAX_CODES + 1) > 0
-        return _categories(cells, (occurs.cumsum() - occurs)[steps], int(occurs[:-1].sum()))
+        return _categories(name, cells, (occurs.cumsum() - occurs)[steps], int(occurs[:-1].sum()))
     levels = cells.drop_nulls().unique().sort().to_numpy()
     if kind or len(levels) <= (MAX_CODES if whole else 2):
         codes = np.searchsorted(levels, values)
-        return _categories(cells, codes, len(levels))
+        return _categories(name, cells, codes, len(levels))
     distinct = len(levels) == len(values) > MAX_CODES
     if whole and distinct and (high - low < len(values) or (np.diff(values) > 0).all()):
         return "an identifier"
-    return Column(cells.name, values, 0, cells.null_count())
+    return Column(name, values, 0, cells.null_count())
 
 
-def _from_text(cells: pl.Series, kind: str | None, table: Table) -> Column | str:
+def _from_text(name: str, cells: pl.Series, kind: str | None, table: Table) -> Column | str:
     assert isinstance(cells.dtype, pl.Enum)
     labels = cells.dtype.categories
     codes = cells.to_physical().cast(pl.UInt32).fill_null(len(labels)).to_numpy()
@@ -105,7 +106,7 @@ def _from_text(cells: pl.Series, kind: str | None, table: Table) -> Column | str
     def refuse(suspects: np.ndarray, problem: str, fix: str) -> InputError:
         row = int(np.argmax(np.append(suspects, False)[codes]))
         return InputError(
-            f"the column {spell(cells.name)} holds {cells[row]!r} {problem}; {fix}, "
+            f"the column {spell(name)} holds {cells[row]!r} {problem}; {fix}, "
             "or declare the column categorical",
             table.place(row),
         )
@@ -126,8 +127,8 @@ def _from_text(cells: pl.Series, kind: str | None, table: Table) -> Column | str
             raise refuse(np.arange(len(labels)) == rarest, f"and {other[0]!r}", "spell them alike")
     if len(labels) == 1:
         return "constant"
-    return _categories(cells, codes, len(labels))
+    return _categories(name, cells, codes, len(labels))
 
 
-def _categories(cells: pl.Series, codes: np.ndarray, levels: int) -> Column:
-    return Column(cells.name, codes.astype(np.min_scalar_type(levels)), levels, cells.null_count())
+def _categories(name: str, cells: pl.Series, codes: np.ndarray, levels: int) -> Column:
+    return Column(name, codes.astype(np.min_scalar_type(levels)), levels, cells.null_count())

@@ -12,7 +12,7 @@ from gdag.reasoner.statistics.tails import normal_tails
 DETERMINED = 1e-11
 """A column with less than this share of its variance left is a function of the given ones."""
 
-_COLLINEAR = 1e-6
+_COLLINEAR = 2e-5
 _CHUNK = 2**17
 _TESTS = 5_000
 
@@ -111,7 +111,7 @@ class GaussianTests:
         return _partial(matrices), rows
 
     def collinear(self) -> list[tuple[str, ...]]:
-        """Return the groups of columns that obey a linear equation, to one part in a thousand."""
+        """Return the groups of columns that obey a linear equation, but for rounding."""
         numeric = [v for v, column in enumerate(self._sample.columns) if not column.levels]
         matrix, rows = self._matrix, self._sample.size
         if len(numeric) > len(matrix):
@@ -121,7 +121,8 @@ class GaussianTests:
         variances, directions = np.linalg.eigh(matrix)
         equations = directions[:, variances < _COLLINEAR]
         groups: list[set[int]] = []
-        for linked in np.abs(equations @ equations.T) > 10 * _COLLINEAR:
+        noise = np.sqrt(variances[variances < _COLLINEAR].max(initial=DETERMINED))
+        for linked in np.abs(equations @ equations.T) > 3 * noise:
             group = set(np.flatnonzero(linked).tolist())
             group = group.union(*(other for other in groups if other & group))
             groups = [other for other in groups if not other & group] + [group] * (len(group) > 1)

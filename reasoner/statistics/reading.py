@@ -55,17 +55,17 @@ def read_sample(
             parts[header].append(compact(batch.frame[header]))
         lines += [] if batch.lines is None else [batch.lines]
     table = Table(pl.DataFrame(), batch.file, pl.concat(lines) if lines else None)
-    tally = joined(parts.pop(counter)) if counter else None
     found = {
-        name: typed(joined(parts.pop(header)).alias(name), kinds.get(header, default), table)
+        name: typed(name, joined(parts.pop(header)), kinds.get(header, default), table)
         for header, name in wanted.items()
         if header != counter
     }
     counts = None
-    if tally is not None:
-        counts = _counts(tally, found.values(), table)
+    if counter:
+        tally = joined(parts.pop(counter))
+        counts = _counts(tally.alias(counter), found.values(), table)
         if counts is None and only is None:
-            found[tally.name] = typed(tally, default, table)
+            found[counter] = typed(counter, tally, default, table)
     ordered = [(name, found[name]) for name in in_order(found)]
     columns = tuple(column for _, column in ordered if isinstance(column, Column))
     left_out = {name: reason for name, reason in ordered if isinstance(reason, str)}

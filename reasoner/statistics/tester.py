@@ -11,7 +11,7 @@ import numpy as np
 from gdag.deadline import NEVER, Deadline
 from gdag.dsl.names import listed, spell
 from gdag.errors import InputError
-from gdag.reasoner.statistics.categorical import contingency_tests
+from gdag.reasoner.statistics.categorical import contingency_tests, recodings
 from gdag.reasoner.statistics.gaussian import GaussianTests
 from gdag.reasoner.statistics.mixed import residual_tests
 from gdag.reasoner.statistics.sample import Outcomes, Queries, Sample
@@ -69,7 +69,7 @@ class Report:
             yield f"Left out: {reasons}."
         for group in self.collinear:
             yield (
-                f"{listed(group)} are collinear: each is a linear function of the rest, which can "
+                f"{listed(group)} are collinear: each is a function of the rest, which can "
                 "hide dependence. Leave one out."
             )
 
@@ -152,5 +152,5 @@ class Tester:
             numeric,
             {column.name: column.missing for column in sample.columns if column.missing},
             sample.left_out,
-            tuple(self._gaussian.collinear()) if numeric else (),
+            (*recodings(sample), *(self._gaussian.collinear() if numeric else ())),
         )

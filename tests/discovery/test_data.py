@@ -7,6 +7,7 @@ from itertools import combinations, product
 import networkx as nx
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import gdag
@@ -154,6 +155,20 @@ def test_too_little_data_is_no_answer():
 def test_collinear_columns_are_named():
     data = linear(Y_SHAPE, 500)
     assert "A, B and S are collinear" in str(gdag.discover(data | {"S": data["A"] + data["B"]}))
+    rounded = {v: x.round(2) for v, x in (data | {"S": data["A"] + data["B"]}).items()}
+    assert gdag.discover(rounded).data.collinear == (("A", "B", "S"),)
+    assert gdag.discover(words() | {"E": words()["A"] == "no"}).data.collinear == (("A", "E"),)
+
+
+@pytest.mark.parametrize("make", [dict, pl.DataFrame])
+def test_names_that_polars_takes_for_patterns_are_just_names(make):
+    data = dict(zip(["*", "^B$", "^.*$", "D"], words().values(), strict=True))
+    assert ("^.*$", "->", "D") in gdag.discover(make(data)).edges
+
+
+def test_a_listing_of_independences_gives_its_graphs_pattern():
+    found = gdag.discover(statements=gdag.independencies(Y_SHAPE))
+    assert found.pattern.one_line() == Y_PATTERN
 
 
 def test_a_limit_on_depth_is_reported():
@@ -192,6 +207,14 @@ def test_data_reject_a_wrong_graph_and_not_the_true_one():
     worst = wrong.implications[0]
     assert (wrong.rejected, str(worst.statement)) == (True, "A _||_ B | C")
     assert worst.corrected == pytest.approx(3 * worst.outcome.p, abs=0)
+
+
+@pytest.mark.parametrize(("most", "tests"), [(4, 4), (3, 3)])
+def test_each_minimal_separator_is_tested_unless_there_are_too_many(monkeypatch, most, tests):
+    monkeypatch.setattr("gdag.reasoner.discovery.falsify.MAX_STATEMENTS", most)
+    chain = gdag.parse("A -> B -> C -> D")
+    found = falsify(chain, linear(chain, 500))
+    assert (len(found.implications), found.every) == (tests, most == 4)
 
 
 def test_a_graph_that_cannot_be_tested_is_neither_rejected_nor_passed(cli, file):
