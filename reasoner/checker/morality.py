@@ -110,7 +110,7 @@ class Refutation:
 
     def _confirm_case(self, node: str, arrows: list[Pair]) -> None:
         graph = self.graph
-        forced: dict[str, set[str]] = {}
+        forced: dict[str, set[str]] = {node: set()}
         for u, v in arrows:
             require(graph.adjacent(u, v), f"the arrow {u} -> {v} lies on no edge")
             forced.setdefault(v, set()).add(u)

@@ -106,7 +106,9 @@ def _from_matrix(table: Table, invert: bool, tolerance: float | None) -> Undirec
 
 def _numbers(table: Table) -> Floats:
     """Return the entries. One empty triangle is read as the mirror image of the other."""
-    matrix: Floats = table.frame.cast(pl.Float64, strict=False).to_numpy(writable=True)
+    # A matrix that is copied from a paper has the typographer's minus.
+    cells = table.frame.with_columns(pl.col(pl.String).str.replace("−", "-", literal=True))
+    matrix: Floats = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
     empty = table.frame.select(pl.all().is_null()).to_numpy()
     above = np.triu(np.ones_like(empty), 1)
     if (empty == above).all() or (empty == above.T).all():
@@ -154,7 +156,7 @@ def _require_definite(unit: Floats, names: Sequence[str], place: Place) -> None:
         )
 
 
-def _partial_correlations(precision: Floats) -> Floats:
+def _partial_correlations(precision: NDArray[Any]) -> Floats:
     return np.asarray(-precision / np.sqrt(np.outer(precision.diagonal(), precision.diagonal())))
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gdag.deadline import Deadline, OutOfTime
-from gdag.errors import BugError
+from gdag.errors import BugError, LimitError
 from gdag.reasoner.morality.elimination import Elimination
 from gdag.reasoner.morality.families import Families
 from gdag.reasoner.morality.obstacles import deadlock, find_obstacle, smallest
@@ -57,11 +57,17 @@ def decide(problem: Problem, deadline: Deadline) -> Decision:
 
 def decide_by_rules(problem: Problem, deadline: Deadline) -> Decision:
     """Give the whole graph to the rule file, with no reductions."""
-    from gdag.reasoner.morality.solving import Remainder
+    from gdag.reasoner.morality.solving import HEAVY, Remainder
 
-    state = Elimination(Families(problem, deadline))
-    solved = Remainder(state).solve(deadline)
-    return _found("solver", state) if solved else Decision("solver", None, [])
+    remainder = Remainder(Elimination(Families(problem, deadline)))
+    if remainder.pairs > HEAVY:
+        raise LimitError(
+            f"without reductions the graph is past the limit of {HEAVY:,} pairs of candidate "
+            "parents; leave the reductions on"
+        )
+    if remainder.solve(deadline):
+        return _found("solver", remainder.state)
+    return Decision("solver", None, [])
 
 
 def _take_turns(problem: Problem, search: Search, deadline: Deadline) -> Decision | None:

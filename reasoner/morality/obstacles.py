@@ -86,7 +86,8 @@ class Forced(dict[int, set[int]]):
 
     def stuck(self, nodes: Iterable[int]) -> list[int]:
         """Return those of the nodes that cannot take their forced parents."""
-        return [v for v in nodes if self[v] and v not in self.ready]
+        possible = self.families.possible
+        return [v for v in nodes if v not in self.ready and not possible(v, self[v])]
 
     def obstacle(self, node: int) -> Found:
         """Return the arrows that show why a stuck node is stuck, and few others."""
@@ -112,8 +113,8 @@ class _Growth:
             for w in self.families.explainers(v, u):
                 if w not in self.blocked:
                     self.block(w, {u, v} - {w})
-        tails, heads = zip(*self.arrows, strict=True)
-        return Obstacle(node, array("i", tails), array("i", heads)), self.uses
+        tails, heads = (array("i", [arrow[end] for arrow in self.arrows]) for end in (0, 1))
+        return Obstacle(node, tails, heads), self.uses
 
     def block(self, w: int, extra: set[int]) -> None:
         """Keep enough of w's forced parents that it cannot take them with `extra`."""

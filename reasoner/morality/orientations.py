@@ -25,7 +25,7 @@ from gdag.reasoner.morality.question import Arrow
 from gdag.reasoner.result import Json, Result
 from gdag.reasoner.structure.projection import Undirected
 
-MAX_EDGES = 2_000
+MAX_EDGES = 1_000
 MAX_LISTED = 100_000
 
 

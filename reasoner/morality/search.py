@@ -16,7 +16,7 @@ from gdag.reasoner.morality.obstacles import NEEDS, Forced, Obstacle, deadlock, 
 from gdag.reasoner.morality.problem import Pair
 
 _HORIZON = 200
-_PATIENCE = 12
+_PATIENCE = 3
 
 
 class Split(NamedTuple):

@@ -12,8 +12,8 @@ from gdag.reasoner.morality.elimination import Elimination
 LIGHT = 100_000
 """Up to this many pairs of candidates ground in a moment."""
 
-HEAVY = 1_500_000
-"""More pairs of candidates than this would take most of a gigabyte."""
+HEAVY = 1_000_000
+"""More pairs of candidates than this would take more than half a gigabyte."""
 
 
 class Remainder:
