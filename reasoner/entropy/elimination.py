@@ -111,16 +111,16 @@ def _cost(triple: Triple) -> float:
 
 
 class Separator:
-    """Finds the constraint that a vector of observed entropies breaks most, for each step."""
+    """Finds constraints that observed entropies break, with the most violation for each step."""
 
-    def __init__(self, elimination: Elimination, cone: Cone) -> None:
+    def __init__(self, elimination: Elimination, cone: Cone, deadline: Deadline) -> None:
         self.free = [nodes for nodes in cone.free if elimination.is_observed(nodes)]
         seen = set(self.free)
         self._shown = [{s: c for s, c in column.items() if s in seen} for column in cone.columns]
         # The hidden entropies must cancel, and the weights, in row 0, sum to 1.
         hidden = [{s: c for s, c in column.items() if s not in seen} for column in cone.columns]
         columns: list[Column] = [column | {0: 1} for column in hidden]
-        self._program = Program(columns, [0.0] * len(columns), cone.deadline)
+        self._program = Program(columns, [0.0] * len(columns), deadline)
 
     def broken_by(self, point: Mapping[int, float]) -> Iterator[Vector]:
         """Yield sums of free observed entropies that are never negative, but are at the point.

@@ -38,7 +38,9 @@ TIMEOUT = 60.0
 MAX_OBSERVED = 8
 
 # The rest of the time is for pruning, simplifying and checking what has been found.
-_SEARCH_SHARE = 0.7
+_SEARCH_SHARE, _PROOF_SHARE = 0.6, 0.7
+# An unfinished search leaves many weak cuts, of which so many of the simplest are kept.
+_PARTIAL = 50
 
 
 class Constraint(NamedTuple):
@@ -129,14 +131,14 @@ def inequalities(
         elimination = Elimination(dag, graph.observed, settings, deadline)
         if excess := elimination.scopes.excess:
             raise LimitError(f"the graph needs {excess}", graph.place())
-        cone, basic = elimination.scopes.within(), elimination.observed_cone
-        cuts, complete = _cuts(elimination, cone, deadline.within(timeout * _SEARCH_SHARE))
-        found = []
-        for column in _irredundant(cuts, basic, deadline):
-            inequality, steps = elimination.readable(column, cone)
-            found.append(Constraint(inequality, basic.program.solve(column) is None, steps))
-        found.sort(key=lambda c: (not c.causal, len(c.inequality.terms), str(c.inequality)))
-        answer = Inequalities(graph, tuple(found), complete, _equations(elimination))
+        cone = elimination.scopes.within()
+        cuts, searched = _cuts(elimination, cone, deadline.within(timeout * _SEARCH_SHARE))
+        cuts.sort(key=lambda cut: sum(map(abs, cut.values())), reverse=True)
+        kept = cuts if searched else cuts[-_PARTIAL:]
+        found, proved = _constraints(
+            elimination, cone, kept, deadline.within(deadline.remaining * _PROOF_SHARE)
+        )
+        answer = Inequalities(graph, found, searched and proved, _equations(elimination))
         return confirmed(answer, deadline)
     except OutOfTime:
         return Inequalities(graph, None)
@@ -154,6 +156,22 @@ def _settings(dag: GDAG, fine_grain: Mapping[str, int | Iterable[object]]) -> li
     if prod(map(len, choices)) > MAX_WORLDS:
         raise LimitError(f"the values make more settings than the limit of {MAX_WORLDS}")
     return list(product(*choices))
+
+
+def _constraints(
+    elimination: Elimination, cone: Cone, cuts: list[Column], deadline: Deadline
+) -> tuple[tuple[Constraint, ...], bool]:
+    """Return the constraints that are needed, and whether there was time to prove them all."""
+    basic, found = elimination.observed_cone, []
+    needed = list(_irredundant(cuts, basic, deadline))
+    for column in reversed(needed):
+        if not deadline.remaining:
+            break
+        causal = basic.program.solve(column) is None
+        inequality, steps = elimination.readable(column, cone if causal else basic)
+        found.append(Constraint(inequality, causal, steps))
+    found.sort(key=lambda c: (not c.causal, len(c.inequality.terms), str(c.inequality)))
+    return tuple(found), len(found) == len(needed)
 
 
 def _equations(elimination: Elimination) -> tuple[Inequality, ...]:
@@ -182,25 +200,28 @@ def _cuts(elimination: Elimination, cone: Cone, deadline: Deadline) -> tuple[lis
     if len(basic.free) == len(cone.free):
         return [], True
     normals = [_dense(column, basic) for column in basic.columns]
-    separator, outer = Separator(elimination, cone), Rays(len(basic.free), deadline)
+    separator, outer = Separator(elimination, cone, deadline), Rays(len(basic.free), deadline)
     for normal in normals:
         outer.cut_line(normal)
     cuts: list[Column] = []
     inside: set[Ray] = set()
     try:
-        while ray := next((ray for ray in outer.rays if ray not in inside), None):
+        while pending := [ray for ray in outer.rays if ray not in inside]:
             deadline.check()
-            if broken := next((normal for normal in normals if dot(normal, ray) < 0), None):
-                normals.remove(broken)
-                outer.cut(broken)
-                continue
-            point = {nodes: h / max(ray) for nodes, h in zip(basic.free, ray, strict=True)}
-            cut = lowest_terms(next(separator.broken_by(point), {}))
-            if dot(_dense(cut, basic), ray) < 0:
-                cuts.append(cut)
-                outer.cut(_dense(cut, basic))
-            else:
+            # Rays of the basic cone come first, so that a search cut short has something to show.
+            for ray in (r for r in pending if all(dot(normal, r) >= 0 for normal in normals)):
+                point = {nodes: h / max(ray) for nodes, h in zip(basic.free, ray, strict=True)}
+                cut = lowest_terms(next(separator.broken_by(point), {}))
+                if dot(_dense(cut, basic), ray) < 0:
+                    cuts.append(cut)
+                    outer.cut(_dense(cut, basic))
+                    break
                 inside.add(ray)
+            else:
+                broken = (n for n in normals if any(dot(n, ray) < 0 for ray in pending))
+                if normal := next(broken, ()):
+                    normals.remove(normal)
+                    outer.cut(normal)
     except OutOfTime:
         return cuts, False
     return cuts, True

@@ -54,6 +54,8 @@ class Program:
         highs.setOptionValue("output_flag", False)
         highs.setOptionValue("presolve", "off")
         highs.setOptionValue("primal_feasibility_tolerance", 1e-10)
+        # The simplex method stalls on the many ties of a large program.
+        highs.setOptionValue("solver", "ipm" if len(columns) > _MANY_COLUMNS else "simplex")
         zeros, nothing = np.zeros(len(self._rows)), np.zeros(0, np.int32)
         highs.addRows(len(zeros), zeros, zeros, 0, nothing, nothing, np.zeros(0))
         highs.addCols(
@@ -89,9 +91,6 @@ class Program:
         rows = np.arange(len(wanted), dtype=np.int32)
         highs.changeRowsBounds(len(rows), rows, wanted, wanted)  # type: ignore[attr-defined]
         highs.setOptionValue("time_limit", highs.getRunTime() + self.deadline.remaining)
-        # From a cold start, the simplex method stalls on the many ties of a large program.
-        large = len(self.columns) > _MANY_COLUMNS and not highs.getBasis().valid
-        highs.setOptionValue("solver", "ipm" if large else "simplex")
         highs.run()
         status = highs.getModelStatus()
         if status == highspy.HighsModelStatus.kTimeLimit:

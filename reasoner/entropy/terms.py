@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
+from unicodedata import normalize
 
 from gdag.dsl.names import quote, spell
 
@@ -14,7 +15,7 @@ Value = int | str
 Setting = tuple[tuple[str, Value], ...]
 """The values at which some nodes are held, sorted by node."""
 
-_INTEGER = re.compile(r"([+-]?(?:0|[1-9][0-9]{0,17}))(?:\.0*)?")
+_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})(\.[0-9]{0,30})?([eE][+-][0-9]{1,2})?")
 _LATEX = {c: "\\" + c for c in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -34,8 +35,11 @@ _LETTERS |= {c: _LETTERS[c.lower()].title() for c in "ΓΔΘΛΞΠΣΥΦΨΩ"}
 def as_value(cell: object) -> Value:
     """Return a cell as a value, so that 1, 1.0 and "+1" are one value and "01" is another."""
     text = str(cell).strip()
-    whole = _INTEGER.fullmatch(text)
-    return int(whole[1]) if whole else text
+    if _NUMBER.fullmatch(plain := normalize("NFKC", text)):
+        number = Fraction(plain)
+        if number.denominator == 1 and abs(number) < 10**18:
+            return int(number)
+    return text
 
 
 def spell_setting(setting: Setting) -> list[str]:

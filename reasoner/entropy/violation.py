@@ -95,7 +95,7 @@ class Search:
             yield [tuple(zip(held, values, strict=True)) for values in likeliest]
 
     def _try(self, elimination: Elimination, cone: Cone) -> Violation | None:
-        separator, point = Separator(elimination, cone), {}
+        separator, point = Separator(elimination, cone, self.deadline), {}
         world = cache(lambda setting: self.distribution.given(dict(setting)))
         for nodes in separator.free:
             self.deadline.check()

@@ -28,7 +28,7 @@ _NUMBER = re.compile(
     r"\+?[0-9]{1,500} ?/ ?[1-9][0-9]{0,499}"
     r"|[-+]?([0-9]{1,99}\.?[0-9]{0,500}|\.[0-9]{1,500})([eE][-+]?[0-9]{1,3})? ?%?"
 )
-_MISSING = frozenset({"na", "nan", "n/a", "#n/a", "null", "none", "?", "-", "."})
+_MISSING = re.compile(r"n/?a|nan|null|none|-?inf|[-?.]|#[a-z/0]+[!?]?", re.I)
 # One decimal place is never read as rounding, and single precision has only seven.
 _FEWEST_PLACES, _MOST_PLACES = 2, 7
 
@@ -43,7 +43,7 @@ class Weighted(NamedTuple):
 
 
 def read_weights(source: "Source", nodes: Collection[str], hidden: Collection[str]) -> Weighted:
-    """Read a table. If there are `nodes`, it may hold only those, `hidden` ones and weights."""
+    """Read a table. If there are `nodes`, keep only their columns and those of `hidden` ones."""
     from gdag.dsl.tables import read_batches
 
     batches = read_batches(source, [*nodes, *hidden])
@@ -59,7 +59,7 @@ def read_weights(source: "Source", nodes: Collection[str], hidden: Collection[st
             if column is None or column.casefold() in _COUNT:
                 counts[outcome] += repeats * (_count(cell, place) if column else 1)
             elif outcome in cells or repeats > 1:
-                raise InputError("this outcome has two rows; give each outcome one", place)
+                raise InputError("this outcome of the nodes has two rows; give it one", place)
             else:
                 cells[outcome] = cell, place
         _refuse_many(len(starts), first.place())
@@ -151,8 +151,9 @@ def _roles(
         raise InputError(f"the table has no column {listed(missing, ' or ')}{hint}", table.place())
     if len(weights) > 1:
         raise InputError(f"{listed(weights)} would both weigh the rows; keep one", table.place())
-    for column in others:
-        if column not in names and column not in weights:
+    # Other columns are left out, unless they could be weights under another name.
+    for column in others if nodes and not weights else ():
+        if any(_NUMBER.fullmatch(cell or "") for cell in table.text(column)[:100]):
             raise InputError(
                 f"the column {spell(column)} is not a node of the graph; remove it, "
                 'or call it "p" if it holds probabilities or "count" if it holds counts',
@@ -197,7 +198,7 @@ def _refuse_markers(names: list[str], starts: dict[Outcome, Place]) -> None:
         words = [value for value in values if isinstance(value, str)]
         seen: dict[str, str] = {}
         for word in words:
-            if word.casefold() in _MISSING and len(words) < len(values):
+            if _MISSING.fullmatch(word) and len(words) < len(values):
                 problem = f"{word} marks a missing value of {spell(name)}; fill it or drop the row"
             elif len(word) > 2 and (other := seen.setdefault(word.casefold(), word)) != word:
                 problem = f"{spell(name)} has both {other} and {word}; spell each value one way"
