@@ -16,8 +16,10 @@ from gdag.dsl.roles import names_role
 from gdag.dsl.source import Source
 from gdag.dsl.spec import Spec
 from gdag.dsl.writer import node_attributes
+from gdag.errors import LimitError
 
 MAX_DEPTH = 100
+_MAX_MEMBERSHIPS = 10_000_000
 
 _NAME = r"(?:[\w.]|[^\x00-\x7f\s“”‘’–—−←→↔])++"
 _HTML = r"<(?!-)(?:[^<>]++|<[^<>]*+>)*+>"
@@ -69,6 +71,7 @@ class _Reader:
         self.builder = Builder(source.name, self.tokens.place)
         self.nodes: dict[str, _Pairs] = {}
         self.declared: dict[str, int] = {}
+        self.memberships = 0
         self.edges: list[tuple[list[str], str, list[str], int, _Pairs]] = []
 
     def graph(self) -> Diagram:
@@ -192,6 +195,10 @@ class _Reader:
         if tokens.current != "{" and tokens.take() and tokens.current != "{":
             scope = outer.subgraphs.setdefault(self.word(), scope)
         self.body(scope)
+        self.memberships += len(scope.members)
+        if self.memberships > _MAX_MEMBERSHIPS:
+            message = f"the subgraphs list more than {_MAX_MEMBERSHIPS:,} nodes in all"
+            raise LimitError(message, tokens.place(tokens.index))
         outer.members |= scope.members
         return list(scope.members)
 

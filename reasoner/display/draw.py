@@ -19,7 +19,7 @@ from gdag.reasoner.result import Json, Result
 
 FORMATS = ("svg", "png", "pdf", "tikz", "tex")
 
-MAX_NODES, MAX_EDGES = 5_000, 10_000
+MAX_NODES, MAX_EDGES = 2_000, 5_000
 
 
 @dataclass(frozen=True)

@@ -83,12 +83,18 @@ def test_two_edges_between_one_pair_keep_apart():
     assert abs(one - other) > 5
 
 
-@pytest.mark.parametrize("more", ["", "; C -> D"])
+@pytest.mark.parametrize("more", ["", "; C -> D", "; D; E -> F -> A; G"])
 def test_pos_is_honoured_with_y_growing_downwards(more):
     spots = laid_out(parse(f'A [pos="0,0"]; B [pos="2,0"]; C [pos="0,1"]; A -> B{more}')).spots
     a, b, c = (spot.centre for spot in spots[:3])
     assert (c - a) / (b - a) == pytest.approx(-0.5j, abs=0.01)
     assert (b - a).real > 0
+    assert min(abs(p.centre - q.centre) for p, q in combinations(spots, 2)) > 30
+
+
+def test_an_absurd_pos_on_an_edge_leaves_it_straight():
+    (stroke,) = laid_out(parse('A [pos="0,0"]; B [pos="1,0"]; A -> B [pos="1e99,1e99"]')).strokes
+    assert {point.imag for point in stroke.curve} == {0}
 
 
 def test_a_highlight_marks_nodes_and_adds_missing_edges():
@@ -169,8 +175,8 @@ def test_a_large_graph_is_laid_out_in_a_process_that_can_be_stopped():
     assert len(elements(draw(graph), "path")) == 400
     with pytest.raises(LimitError, match="time"):
         draw(graph, timeout=0)
-    with pytest.raises(LimitError, match="5,000"):
-        draw(Graph(map(str, range(5001))))
+    with pytest.raises(LimitError, match="2,000"):
+        draw(Graph(map(str, range(2001))))
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def trimmed(curve: Curve, covered: Callable[[complex], bool], reach: float) -> C
     Something is always left, even of a loop or of an edge between nodes that overlap.
     """
     end = len(curve) // 3 * (0.5 if abs(curve[-1] - curve[0]) < 1 else 0.9)
-    step = min(1 / 16, max(4, reach / 30) / (abs(curve[3] - curve[0]) + 1))
+    step = min(1 / 16, max(1e-3, max(4, reach / 30) / (abs(curve[3] - curve[0]) + 1)))
     inside = t = 0.0
     while (t := t + step) < end - step:
         point = point_at(curve, t)

@@ -16,6 +16,7 @@ from gdag.reasoner.display.picture.nodes import Node, nodes_of
 Look = Literal["plain", "marked", "given", "deleted", "added"]
 
 _CELL = 48
+_MAX_PULL = 10_000
 _CAREFUL_EDGES = 400
 _BENDS = (0, 0.08, -0.08, 0.16, -0.16, 0.25, -0.25, 0.35, -0.35)
 
@@ -124,7 +125,7 @@ class _Router:
             reach = 2.2 * self.spots[u].node.radius + 30
             yield a, a + reach * (0.4 + 1j), a + reach * (1.1 + 0.1j), b
             return
-        if link in self.pulls:
+        if link in self.pulls and abs(self.pulls[link] - a) < _MAX_PULL:
             yield arc(a, self.pulls[link], b)
             return
         # Bend away from the middle of the picture first, or from names below the nodes.

@@ -6,7 +6,7 @@ with springs. A small graph is tried both ways, since layers alone would tangle 
 
 import cmath
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 from statistics import median
 from typing import NamedTuple
@@ -43,7 +43,7 @@ def lay_out(
     if len(set(fixed.values())) > 1:
         scale = _scale([nodes[v] for v in fixed], (), list(fixed.values()))
         pinned = {v: scale * point for v, point in fixed.items()}
-        return Layout(_springs(nodes, links, deadline, 1, pinned), {}, scale)
+        return Layout(_apart(nodes, _springs(nodes, links, deadline, 1, pinned), pinned), {}, scale)
     directed = 2 * sum(mark in ("->", "o->", "<->") for _, mark, _ in links) >= len(links)
     if len(nodes) > _SMALL_NODES or len(links) > _SMALL_EDGES:
         if directed:
@@ -71,7 +71,8 @@ def _layers(nodes: Sequence[Node], links: Sequence[Link], deadline: Deadline) ->
     direction = "TB" if nodes[0].lines else "BT"
     small = len(nodes) <= _SMALL_NODES and len(links) <= _SMALL_EDGES
     across, along = 0.45 if small else 0.22, 0.55 if nodes[0].lines else 0.45
-    lines = [f"rankdir={direction}; nodesep={across}; ranksep={along}"]
+    room = 1 if small else min(2, max(1, len(links) / len(nodes) - 0.25))
+    lines = [f"rankdir={direction}; nodesep={across * room:f}; ranksep={along * room:f}"]
     if len(links) > 2 * _QUICK_EDGES:
         lines.append("nslimit=1; nslimit1=1; mclimit=0.1; splines=none")
     lines.append("edge [dir=none, headclip=false, tailclip=false]")
@@ -99,6 +100,20 @@ def _springs(
     lines += [f'{v} [pos="{point.real:f},{point.imag:f}!"]' for v, point in pinned.items()]
     lines += [f"{u} -> {v}" for u, _, v in links if u != v]
     return _graphviz(nodes, lines, "neato", deadline).centres
+
+
+def _apart(
+    nodes: Sequence[Node], centres: Sequence[complex], pinned: Collection[int]
+) -> list[complex]:
+    """Move free nodes to the right of those that they cover, which springs do not prevent."""
+    moved, placed = list(centres), list(pinned)
+    for v in (v for v in range(len(nodes)) if v not in pinned):
+        for u in sorted(placed, key=lambda u: moved[u].real):
+            step, room = moved[v] - moved[u], nodes[u].half_width + nodes[v].half_width + _GAP
+            if abs(step.real) < room and abs(step.imag) < nodes[u].depth + nodes[v].depth + _GAP:
+                moved[v] += room - step.real
+        placed.append(v)
+    return moved
 
 
 def _graphviz(nodes: Sequence[Node], lines: list[str], program: str, deadline: Deadline) -> Layout:
