@@ -19,7 +19,7 @@ from gdag.reasoner.morality.search import Proof, Search
 
 Method = Literal["elimination", "forced arrows", "search", "solver"]
 
-_FIRST_DEAD_ENDS = 10
+_FIRST_RESTARTS = 4
 _TURN = 3.0
 _PROVING = 6.0
 
@@ -45,8 +45,10 @@ def decide(problem: Problem, deadline: Deadline) -> Decision:
                 Families(problem, deadline.within(deadline.remaining / 2)), obstacle
             )
         return Decision("forced arrows", None, [obstacle])
-    search = Search(state)
-    while not search.ended and search.dead_ends < _FIRST_DEAD_ENDS:
+    search, turn = Search(state), deadline.within(_TURN)
+    while not search.ended and search.restarts < _FIRST_RESTARTS:
+        if search.dead_ends and not turn.remaining:
+            break
         search.step()
     if not search.ended and (solved := _take_turns(problem, search, deadline)):
         return solved

@@ -6,7 +6,7 @@ a roof is, since the roof's peak can marry the two nodes below it.
 >>> from gdag import parse
 >>> moral(parse("a -- b -- d -- c -- a")).moral
 False
->>> moral(parse("a -- b -- d -- c -- a; c -- e -- d"), required=[("a", "b")]).dag
+>>> moral(parse("a -- b -- d -- c -- a; c -- e -- d"), required=[("c", "a")]).dag
 (('a', 'b'), ('b', 'd'), ('c', 'a'), ('c', 'e'), ('d', 'e'))
 """
 

@@ -5,6 +5,7 @@
 (('A', 'B'), ('A', 'C'), ('B', 'C'))
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gdag.dsl.diagram import MAX_EDGES, Diagram
@@ -33,28 +34,30 @@ def moralize(graph: Diagram) -> MoralGraph:
     the nodes that `<->` edges connect, and all of their parents.
     """
     dag, names = graph.dag, graph.nodes
-    rank = {name: i for i, name in enumerate(names)}
-    position = [rank[name] for name in dag.names[: dag.n_written]]
-    families = [{v} for v in range(len(names))]
-    for u, v in dag.edges:
-        if u < dag.n_written:
-            families[position[v]].add(position[u])
+    arrows: Sequence[tuple[int, int]] = dag.edges
+    if dag.names != names:
+        rank = {name: v for v, name in enumerate(names)}
+        arrows = [(rank[a], rank[b]) for a, mark, b in graph.edges if mark == "->"]
+    families = [[v] for v in range(len(names))]
+    for u, v in arrows:
+        families[v].append(u)
     if len(dag.names) > dag.n_written:
         import networkx as nx
 
         hidden = nx.Graph([(rank[a], rank[b]) for a, mark, b in graph.edges if mark == "<->"])
-        districts = nx.connected_components(hidden)
-        merged = [set().union(*[families[v] for v in district]) for district in districts]
-        families = merged + [family for v, family in enumerate(families) if v not in hidden]
-    around: list[set[int]] = [set() for _ in names]
-    ends = -len(names)
+        districts = [{u for v in d for u in families[v]} for d in nx.connected_components(hidden)]
+        families += map(list, districts)
+    holding: list[list[list[int]]] = [[] for _ in names]
     for family in families:
-        for v in family:
-            ends -= len(around[v])
-            around[v] |= family
-            ends += len(around[v])
-            if ends > 2 * MAX_EDGES:
+        family.sort()
+        for u in family[:-1]:
+            holding[u].append(family)
+    edges: list[tuple[str, str]] = []
+    for u, name in enumerate(names):
+        if holding[u]:
+            near = holding[u][0] if len(holding[u]) == 1 else sorted(set().union(*holding[u]))
+            edges += [(name, names[v]) for v in near if v > u]
+            if len(edges) > MAX_EDGES:
                 message = f"the moral graph is past the limit of {MAX_EDGES:,} edges"
                 raise LimitError(message, graph.place())
-    edges = [(names[u], names[v]) for u, near in enumerate(around) for v in sorted(near) if u < v]
     return MoralGraph("moral graph", names, tuple(edges), graph.latent, graph.selected)

@@ -55,14 +55,14 @@ class Search:
         self.state = state
         self.families = state.families
         self.proof: Proof | None = None
-        self.dead_ends = 0
+        self.dead_ends = self.restarts = 0
         self.patience: float = _PATIENCE
         self._levels: list[_Level] = []
         self._guesses: dict[int, Guess] = {}
         self._queue: list[tuple[float, int]] = []
         self._stale = set(state.undecided)
         self._missed: defaultdict[int, Counter[int]] = defaultdict(Counter)
-        self._restarts = self._furthest = self._stalled = 0
+        self._furthest = self._stalled = 0
 
     @property
     def ended(self) -> bool:
@@ -78,7 +78,7 @@ class Search:
         self._stalled += 1
         if len(self.state.parents) > self._furthest:
             self._furthest, self._stalled = len(self.state.parents), 0
-        if self._stalled > self.patience * 2 ** (self._restarts // STRATEGIES):
+        if self._stalled > self.patience * 2 ** (self.restarts // STRATEGIES):
             self._restart()
         else:
             self._back_up(*self._earliest_obstacle())
@@ -86,7 +86,7 @@ class Search:
     def _restart(self) -> None:
         while self._levels:
             self._undo(self._levels.pop())
-        self._restarts += 1
+        self.restarts += 1
         self._furthest = self._stalled = 0
         self._queue.clear()
         self._stale = set(self.state.undecided)
@@ -94,7 +94,7 @@ class Search:
     def _descend(self) -> None:
         state, guesses = self.state, self._guesses
         for v in self._stale & state.undecided:
-            guesses[v] = guess(state, v, self._missed[v], self._restarts % STRATEGIES)
+            guesses[v] = guess(state, v, self._missed[v], self.restarts % STRATEGIES)
             heappush(self._queue, (guesses[v].risk, v))
         self._stale = set()
         risk, v = heappop(self._queue)

@@ -99,7 +99,7 @@ def test_the_search_and_the_rules_agree_on_graphs_that_need_guesses():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_solver_takes_over_from_a_search_that_stalls(monkeypatch, seed):
-    monkeypatch.setattr(decision, "_FIRST_DEAD_ENDS", 0)
+    monkeypatch.setattr(decision, "_FIRST_RESTARTS", 0)
     rng = random.Random(seed)
     clauses = random_clauses(rng, 3, 6, sizes=(1, 2))
     reduction = gdag.reduce(clauses)
@@ -108,7 +108,7 @@ def test_the_solver_takes_over_from_a_search_that_stalls(monkeypatch, seed):
 
 
 def test_a_no_without_a_proof_says_so_and_does_not_verify(monkeypatch):
-    monkeypatch.setattr(decision, "_FIRST_DEAD_ENDS", 0)
+    monkeypatch.setattr(decision, "_FIRST_RESTARTS", 0)
     monkeypatch.setattr(decision, "_PROVING", 0)
     answer = gdag.moral(gdag.reduce([[1], [-1]]))
     assert (answer.moral, answer.verified) == (False, False)

@@ -63,6 +63,8 @@ def _graph(args: Namespace) -> Diagram | Undirected:
     if args.ignore and args.data is None:
         raise InputError("--ignore leaves out columns of --data")
     if args.graph is not None:
+        if args.tolerance is not None:
+            raise InputError("--tolerance is for a matrix; name it with --covariance")
         return gdag.load(args.graph)
     from gdag.reasoner.morality.associations import associations
 
