@@ -29,7 +29,8 @@ def enumerate_answers(
     """Return the distinct answers, smallest first. A `limit` of 0 is none."""
     options = ["--project=show", "--opt-mode=optN"]
     if minimal:
-        options = ["--heuristic=Domain", "--dom-mod=false,show", "--enum-mode=domRec"]
+        # Without --eq=0, an atom and its negation share a variable, and answers go missing.
+        options = ["--heuristic=Domain", "--dom-mod=false,show", "--enum-mode=domRec", "--eq=0"]
     # Sorting and sending the answers must fit in the time too.
     deadline = deadline.within(deadline.remaining * 0.85)
     solver = rules.solver(facts, _default_output(rules), options=options, deadline=deadline)

@@ -6,7 +6,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 
 from gdag.asp.criterion import Criterion
 from gdag.asp.rules import RuleFile
@@ -118,9 +117,7 @@ def _search(
 ) -> tuple[list[Hit], Stop]:
     own = [c.rules for c in (*wishes.fires, *wishes.silent) if isinstance(c, UserCriterion)]
     hits: list[Hit] = []
-    with ExitStack() as stack:
-        for rules in [wishes.rules] if wishes.rules else own[:1]:
-            stack.enter_context(blaming(rules))
+    with blaming(wishes.rules or next(iter(own), None)):
         for spaces in levels:
             wanted = limit and limit - len(hits)
             try:

@@ -57,13 +57,16 @@ def _call(
 
 
 @contextmanager
-def blaming(rules: Rules) -> Iterator[None]:
+def blaming(rules: Rules | None) -> Iterator[None]:
     """Turn the death of the child that ran these rules into a located error."""
     try:
         yield
-    except MemoryError:
-        raise runaway(rules, f"need more than {MEMORY_LIMIT >> 30} GB of memory") from None
-    except Crashed:
+    except (Crashed, MemoryError) as death:
+        if rules is None:
+            # The shipped rules crash clingo only by meeting the memory limit.
+            raise MemoryError from None
+        if isinstance(death, MemoryError):
+            raise runaway(rules, f"need more than {MEMORY_LIMIT >> 30} GB of memory") from None
         if rules.division and not rules.grows:
             message = "the rules crashed clingo; most likely this division overflows"
             raise RuleError(message, rules.division) from None

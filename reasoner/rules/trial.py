@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from gdag.reasoner.display.blocks import Block, Heading, Lines, Picture, Table
 from gdag.reasoner.graph import Graph, load, load_spec, parse
 from gdag.reasoner.result import Json, Result
 from gdag.reasoner.rules.catalogue import built_in
-from gdag.reasoner.rules.guard import blaming, sandboxed
+from gdag.reasoner.rules.guard import blaming, sandboxed, suspect
 from gdag.reasoner.rules.header import place_of_key
 from gdag.reasoner.rules.known import is_graphical
 from gdag.reasoner.rules.load import UserCriterion, criterion_from, load_criterion
@@ -98,6 +97,8 @@ class Trial(Result):
             yield Picture(wrong)
         else:
             yield from self._counts()
+        if not self.complete and isinstance(self.criterion, UserCriterion):
+            yield Lines([suspect(self.criterion.rules)])
 
     def _counts(self) -> Iterator[Block]:
         counts = self.score.counts
@@ -151,7 +152,7 @@ def check_rules(
         stages.append((score_graphs, (list(dict.fromkeys([*dags, *_models()])),)))
     score, examples, complete = Score(), list[Example](), True
     try:
-        with blaming(criterion.rules) if isinstance(criterion, UserCriterion) else nullcontext():
+        with blaming(criterion.rules if isinstance(criterion, UserCriterion) else None):
             fired = sandboxed(firing, criterion, dags, deadline=deadline)
             examples = [Example(*pair, did) for pair, did in zip(expected, fired, strict=True)]
             for stage, arguments in stages:

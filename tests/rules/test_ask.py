@@ -92,6 +92,11 @@ def test_a_limit_says_whether_there_are_more():
     assert gdag.ask(BELL, text=":- node(V).").satisfiable is False
 
 
+def test_minimal_keeps_both_of_two_answers_that_exclude_each_other():
+    rules = "{ a; b }. d :- a. e :- not d. #show d/0. #show e/0."
+    assert gdag.ask(BELL, text=rules, minimal=True).answers == ((Term("d"),), (Term("e"),))
+
+
 def test_only_the_best_answers_of_a_minimize_are_listed():
     rules = """
         { cover(V) } :- observed(V).

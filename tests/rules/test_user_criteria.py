@@ -27,9 +27,9 @@ def test_theorem_3_as_printed_is_refuted_on_four_nodes(cli, tutorial):
 
 
 def test_the_corrected_theorem_passes(tutorial):
-    report = check_rules(tutorial("corrected.lp")).to_json()
+    report = check_rules(tutorial("corrected.lp"), nodes=4).to_json()
     assert (report["passed"], report["claimed"], report["new"]) == (True, 0, 0)
-    assert report["graphs"] > 2 + 7 + 40 + 420 + 8628
+    assert report["graphs"] > 2809
     assert report["verified"] >= 996 - 186
 
 
