@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from math import isnan
 from typing import Any, Protocol
 
 import polars as pl
@@ -245,7 +246,7 @@ def _series(values: Any, name: str) -> pl.Series:
         texts = [None if cell is None or cell != cell else str(cell) for cell in cells]
         series = pl.Series(texts, dtype=pl.String)
     if series.dtype.is_float():
-        return series.fill_nan(None)
+        return series.fill_nan(None) if isnan(series.sum()) else series
     if series.dtype.is_integer():
         return series
     series = series.cast(pl.String).str.strip_chars()

@@ -23,6 +23,7 @@
 #defined outside/3.
 #defined wants/4.
 
+% Triples come one way round, and only while their middle lacks a mark.
 inside(C, B, A) :- inside(A, B, C).
 outside(C, B, A) :- outside(A, B, C).
 joined(A, B) :- link(A, B).

@@ -6,24 +6,21 @@
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.diagram import Diagram
-from gdag.dsl.names import listed
-from gdag.dsl.spec import Independence
 from gdag.errors import InputError, LimitError, Place
 from gdag.files import StrPath
 from gdag.reasoner.discovery import exact
-from gdag.reasoner.discovery.knowledge import Entry, Knowledge, Stated, arrows, resolve
+from gdag.reasoner.discovery.knowledge import Entry, Stated, arrows, resolve
+from gdag.reasoner.discovery.methods import Plan, fitted, oriented
 from gdag.reasoner.discovery.oracle import skeleton_of
-from gdag.reasoner.discovery.orientation import Marks, orient
-from gdag.reasoner.discovery.pattern import Discovery, Separator
-from gdag.reasoner.discovery.reasons import conflicts, explained
-from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton, pair, unshielded
+from gdag.reasoner.discovery.pattern import Discovery
+from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton
 from gdag.reasoner.discovery.tetrad import read_knowledge
-from gdag.reasoner.graph import Graph, load
+from gdag.reasoner.graph import load
 from gdag.reasoner.structure.queries import Nodes, as_names
 
 if TYPE_CHECKING:
@@ -36,14 +33,6 @@ COLLIDER_RULES = ("majority", "conservative")
 ALPHA = 0.01
 TIMEOUT = 600.0
 MAX_VARIABLES = 2_000
-
-
-@dataclass(frozen=True)
-class _Plan:
-    method: str
-    colliders: str
-    stated: Stated
-    deadline: Deadline
 
 
 def discover(
@@ -83,7 +72,7 @@ def discover(
     if data is None and (ignore or categorical or numeric or depth is not None or test != "auto"):
         raise InputError("ignore, categorical, numeric, depth and test apply only to a table")
     stated = _stated(knowledge, tiers, required, forbidden)
-    plan = _Plan(method, colliders, stated, Deadline(timeout))
+    plan = Plan(method, colliders, stated, Deadline(timeout))
     try:
         if oracle is not None:
             return _from_oracle(oracle if isinstance(oracle, Diagram) else load(oracle), plan)
@@ -135,23 +124,23 @@ def _check_size(count: int, method: str) -> None:
         raise LimitError(f"discovery handles up to {MAX_VARIABLES:,} variables, not {count:,}")
 
 
-def _from_oracle(graph: Diagram, plan: _Plan) -> Discovery:
+def _from_oracle(graph: Diagram, plan: Plan) -> Discovery:
     _check_size(len(graph.observed), plan.method)
     skeleton = skeleton_of(graph.dag, plan.deadline)
     sets = {ends: [given] for ends, (given, _) in skeleton.separators.items()}
     return _from_sets(skeleton.names, sets, plan)
 
 
-def _from_sets(names: Sequence[str], sets: dict[Pair, list[Given]], plan: _Plan) -> Discovery:
+def _from_sets(names: Sequence[str], sets: dict[Pair, list[Given]], plan: Plan) -> Discovery:
     _check_size(len(names), plan.method)
     knowledge = resolve(plan.stated, names)
     if plan.method == "exact":
-        return _fitted(names, exact.stated_weights(len(names), sets), {}, knowledge, plan)
-    return _oriented(Skeleton.of(names, sets), knowledge, plan)
+        return fitted(names, exact.stated_weights(len(names), sets), {}, knowledge, plan)
+    return oriented(Skeleton.of(names, sets), knowledge, plan)
 
 
 def _from_sample(
-    sample: "Sample", test: str, alpha: float, depth: int | None, progress: bool, plan: _Plan
+    sample: "Sample", test: str, alpha: float, depth: int | None, progress: bool, plan: Plan
 ) -> Discovery:
     from gdag.reasoner.discovery.measured import Measured
     from gdag.reasoner.discovery.search import find_skeleton
@@ -172,84 +161,14 @@ def _from_sample(
         if plan.method == "exact":
             p = tests.every(depth)
             weights = {test: exact.weight(value, alpha) for test, value in p.items()}
-            found = _fitted(names, weights, p, knowledge, plan)
+            found = fitted(names, weights, p, knowledge, plan)
         else:
             skeleton = find_skeleton(names, tests, alpha, depth, plan.deadline)
-            found = _oriented(skeleton, knowledge, plan)
+            found = oriented(skeleton, knowledge, plan)
     return replace(
         found,
         untested=tuple((names[x], names[y]) for x, y in untested),
         data=tests.tester.report(),
         alpha=alpha,
         tests=tests.count,
-    )
-
-
-def _oriented(skeleton: Skeleton, knowledge: Knowledge, plan: _Plan) -> Discovery:
-    names = skeleton.names
-    restored = {pair(*arrow) for arrow in knowledge.required} - skeleton.edges
-    notes = [
-        f"An arrow between {listed(names[v] for v in ends)} is required, and stays, although "
-        f"{_statement(names, ends, skeleton.separators[ends][0])}."
-        for ends in sorted(restored)
-    ]
-    skeleton = replace(
-        skeleton, edges=skeleton.edges | restored, untested=skeleton.untested | restored
-    )
-    marks = orient(skeleton, plan.method, plan.colliders, knowledge, plan.deadline)
-    notes += conflicts(skeleton, marks, plan.colliders)
-    return _discovery(skeleton, marks, notes, knowledge, plan)
-
-
-def _fitted(
-    names: Sequence[str],
-    weights: exact.Weights,
-    p: dict[tuple[Pair, Given], float],
-    knowledge: Knowledge,
-    plan: _Plan,
-) -> Discovery:
-    skeleton, marks, overruled, ties = exact.best_fit(names, weights, knowledge, plan.deadline)
-    notes = [f"{ties} patterns fit equally well; the marks are those they share."] * (ties > 1)
-    for test in overruled:
-        claim = "denies" if weights[test] > 0 else "implies"
-        evidence = f"its p-value of {p[test]:.3g}" if p else "the statements"
-        notes.append(f"A best fit {claim} {_statement(names, *test)}, against {evidence}.")
-    separators = {
-        ends: (given, p.get((ends, given))) for ends, (given, _) in skeleton.separators.items()
-    }
-    return _discovery(replace(skeleton, separators=separators), marks, notes, knowledge, plan)
-
-
-def _statement(names: Sequence[str], ends: Pair, given: Given) -> Independence:
-    return Independence((names[ends[0]],), (names[ends[1]],), tuple(names[v] for v in given))
-
-
-def _discovery(
-    skeleton: Skeleton, marks: Marks, notes: Sequence[str], knowledge: Knowledge, plan: _Plan
-) -> Discovery:
-    names, edges = skeleton.names, []
-    for a, b in skeleton.edges:
-        if (b, a) in marks.arrowheads:
-            a, b = b, a
-        start = "<" if (b, a) in marks.arrowheads else "" if (b, a) in marks.tails else "o"
-        edges.append((names[a], start + ("->" if (a, b) in marks.arrowheads else "-o"), names[b]))
-    separators = [
-        Separator(names[x], names[y], tuple([names[v] for v in given]), p)
-        for (x, y), (given, p) in sorted(skeleton.separators.items())
-        if (x, y) not in skeleton.edges
-    ]
-    ambiguous = [
-        (names[a], names[b], names[c])
-        for a, b, c in sorted(unshielded(skeleton.edges, frozenset()))
-        if (a, b, c) not in marks.votes or not marks.votes[a, b, c].side(plan.colliders)
-    ]
-    return Discovery(
-        plan.method,
-        Graph(names, edges),
-        tuple(explained(names, marks)),
-        tuple(separators),
-        tuple(notes),
-        tuple(ambiguous),
-        cut=tuple((names[x], names[y]) for x, y in sorted(skeleton.cut)),
-        knowledge=knowledge,
     )

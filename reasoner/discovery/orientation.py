@@ -60,7 +60,6 @@ def orient(
         run.round(*stages[0])
     run.poll(unshielded(skeleton.edges, skeleton.untested))
     run.round("discovery/colliders")
-    run.known["outside"] = ""  # The colliders have had their say.
     while any(run.round(*stage) for stage in stages):
         pass
     return run.marks
@@ -70,21 +69,30 @@ class _Run:
     def __init__(self, skeleton: Skeleton, colliders: str, deadline: Deadline) -> None:
         self.skeleton, self.colliders, self.deadline = skeleton, colliders, deadline
         self.marks = Marks()
-        self.known = {"link": atoms("link", sorted(skeleton.edges)), "inside": "", "outside": ""}
+        self.links = atoms("link", sorted(skeleton.edges))
+        self.sides: dict[str | None, list[Triple]] = {"inside": [], "outside": [], None: []}
 
     def poll(self, triples: Iterable[Triple]) -> None:
         """Find out, for each triple, whether the separators of its ends hold its middle."""
         new = sorted({(min(a, c), b, max(a, c)) for a, b, c in triples} - self.marks.votes.keys())
         votes = dict(zip(new, self.skeleton.poll(new), strict=True))
         self.marks.votes.update(votes)
-        for side in ("inside", "outside"):
-            agreed = (triple for triple, vote in votes.items() if vote.side(self.colliders) == side)
-            self.known[side] += atoms(side, agreed)
+        for triple, vote in votes.items():
+            self.sides[vote.side(self.colliders)].append(triple)
+
+    def open_triples(self) -> str:
+        """Return facts for the triples that still lack a mark at their middle."""
+        marked = self.marks.arrowheads.keys() | self.marks.tails.keys()
+        return "".join(
+            atoms(side, (t for t in triples if not {t[:2], (t[2], t[1])} <= marked))
+            for side, triples in self.sides.items()
+            if side
+        )
 
     def round(self, rules: str, facts: str = "") -> bool:
         """Apply some rules once, and return whether that changed anything."""
         marks, before = self.marks, self.marks.size()
-        texts = program(rules), *self.known.values(), marks.facts(), facts
+        texts = program(rules), self.links, self.open_triples(), marks.facts(), facts
         found = derive(*texts, deadline=self.deadline)
         for kind, a, b, (rule, *nodes) in sorted(found["granted"]):
             marks.arrowheads.setdefault((a, b), Why(rule, tuple(nodes)))

@@ -6,7 +6,7 @@ values that never occur add none. There is no continuity correction.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import pairwise
 from math import prod
 from typing import Any
 
@@ -18,6 +18,7 @@ from gdag.reasoner.statistics.sample import Floats, Outcomes, Queries, Sample
 from gdag.reasoner.statistics.tails import chi_square_outcomes
 
 _DENSE = 2**16
+_RUN = 64
 _MAX_CELLS = 2**23
 
 
@@ -60,33 +61,51 @@ def _tables(sample: Sample, queries: list[list[int]]) -> Iterator[NDArray[Any] |
     """Yield each query's counts. Runs of queries on few columns share one pass over the rows."""
     widths = [column.levels + bool(column.missing) for column in sample.columns]
     room = min(_DENSE - 1, len(sample.columns[0].values) // 2)
-    start = 0
-    while start < len(queries):
-        shared, stop = set(queries[start]), start + 1
-        while stop < len(queries) and prod(widths[v] for v in {*shared, *queries[stop]}) <= room:
-            shared.update(queries[stop])
-            stop += 1
-        source = sample
-        if stop - start > 2:
-            source = _distinct_rows(sample, {v: widths[v] for v in shared})
-        yield from (_count(source, query) for query in queries[start:stop])
-        start = stop
+    run: list[list[int]] = []
+    shared: dict[int, int] = {}
+    cells = 1
+    for query in queries:
+        new = {v: widths[v] for v in query if v not in shared}
+        cells *= prod(new.values())
+        if cells > room or len(run) == _RUN:
+            yield from _margins(sample, run, shared)
+            run, shared, new = [], {}, {v: widths[v] for v in query}
+            cells = prod(new.values())
+        run.append(query)
+        shared |= new
+    yield from _margins(sample, run, shared)
 
 
-def _distinct_rows(sample: Sample, widths: dict[int, int]) -> Sample:
-    """Return the sample with these columns' distinct rows and their counts."""
-    counts = np.bincount(
+def _margins(
+    sample: Sample, queries: list[list[int]], widths: dict[int, int]
+) -> Iterator[NDArray[Any] | None]:
+    """Count the distinct rows of some columns, then sum those for all the queries at once."""
+    if len(queries) < 3:
+        yield from (_count(sample, query) for query in queries)
+        return
+    joint = np.bincount(
         _key([(sample.columns[v].values, w) for v, w in widths.items()]), sample.counts
     )
-    occurring = np.flatnonzero(counts > 0)
-    columns, rest = list(sample.columns), occurring.astype(np.uint16)
-    for v, width in reversed(widths.items()):
-        above = rest // width
-        columns[v] = replace(
-            columns[v], values=(rest - above * width).astype(columns[v].values.dtype)
-        )
-        rest = above
-    return Sample(tuple(columns), counts[occurring].astype(float))
+    rows = np.flatnonzero(joint > 0)
+    digits = np.array([*np.unravel_index(rows, tuple(widths.values())), np.ones_like(rows)], float)
+    # A query's cell is a linear function of the digits, offset past the earlier queries' cells.
+    place, starts = {v: i for i, v in enumerate(widths)}, [0]
+    strides = [[0] * len(digits) for _ in queries]
+    for query, line in zip(queries, strides, strict=True):
+        size, line[-1] = 1, starts[-1]
+        for v in reversed(query):
+            line[place[v]] += size
+            size *= widths[v]
+        starts.append(starts[-1] + size)
+    keys = (np.array(strides, float) @ digits).astype(np.intp)
+    counts = np.bincount(keys.ravel(), np.tile(joint[rows].astype(float), len(keys)), starts[-1])
+    gaps = any(sample.columns[v].missing for v in widths)
+    for query, (start, stop) in zip(queries, pairwise(starts), strict=True):
+        table = counts[start:stop]
+        if gaps:
+            table = table.reshape([widths[v] for v in query])
+            table = table[tuple(slice(sample.columns[v].levels) for v in query)]
+        yield table.reshape(sample.columns[query[0]].levels, sample.columns[query[1]].levels, -1)
 
 
 def _key(digits: list[tuple[NDArray[Any], int]]) -> NDArray[Any]:

@@ -80,8 +80,7 @@ class Sample:
         self, columns: Iterable[int], rows: NDArray[np.intp] | slice
     ) -> tuple[NDArray[np.intp], int]:
         """Number the combinations of categories that occur in these rows, and count them."""
-        height = len(self.columns[0].values if self.counts is None else self.counts)
-        key, size = np.zeros(height, np.intp)[rows], 1
+        key, size = np.zeros(len(self.columns[0].values), np.intp)[rows], 1
         for v in columns:
             key = key * self.columns[v].levels + self.columns[v].values[rows]
             if size * self.columns[v].levels > 2**22:

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -8,6 +10,7 @@ from gdag.reasoner.statistics.correction import corrected
 from gdag.reasoner.statistics.independent import independent
 from gdag.reasoner.statistics.reading import read_sample
 from gdag.reasoner.statistics.tails import chi_square_tail
+from gdag.reasoner.statistics.tester import Tester
 
 STATEMENT = "X _||_ Y | Z"
 
@@ -52,6 +55,15 @@ def test_counting_tests_agree_with_scipy_on_complete_rows(test, levels):
     assert result.outcome.statistic == pytest.approx(sum(part.statistic for part in parts))
     assert result.outcome.df == sum(part.dof for part in parts)
     assert result.data.missing == {"X": 300, "Z": 300}
+
+
+def test_a_batch_of_tests_agrees_with_single_ones():
+    values = np.random.default_rng(4).integers(3, size=(5, 4000)).astype(float)
+    values[0, :200] = values[3, 100:400] = np.nan
+    tester = Tester(read_sample(dict(zip("ABCDE", values, strict=True))))
+    queries = list(permutations(range(5), 3))
+    singles = [tester.one(x, y, [z]).p for x, y, z in queries]
+    assert tester.many(np.array(queries)).p == pytest.approx(singles)
 
 
 @pytest.mark.parametrize("gaps", [0, 20])
