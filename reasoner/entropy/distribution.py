@@ -203,7 +203,7 @@ class Distribution(Result):
         given = list(as_names(given))
         if given:
             return max(0.0, self.entropy([*as_names(nodes), *given]) - self.entropy(given))
-        return bits_of(self._sums(self._columns(nodes)).values())
+        return _bits(self._sums(self._columns(nodes)).values())
 
     def information(self, x: Nodes, y: Nodes, given: Nodes = ()) -> float:
         """Return I(x:y|given) in bits."""
@@ -253,7 +253,7 @@ class Distribution(Result):
         return f"<{self.kind} Distribution of {listed(self.nodes)}: {len(self.support)} outcomes>"
 
 
-def bits_of(weights: Collection[int]) -> float:
+def _bits(weights: Collection[int]) -> float:
     """Return the entropy of outcomes with these weights."""
     total = sum(weights)
     return fsum([-p * log2(p) for weight in weights if (p := weight / total)]) + 0.0

@@ -156,6 +156,6 @@ class Check(Result):
             tried = "entropies and supports" if self.distribution.kind == "exact" else "entropies"
             yield f"The {tried} did not refute it, which does not make it classical."
         if self.in_C is None and self.excess:
-            yield f"Only small sets of nodes were tried: the whole graph needs {self.excess}."
+            yield f"A linear program was left out, because it needs {self.excess}."
         if self.in_C is None and self.timed_out:
             yield "The search ran out of time; raise --timeout."

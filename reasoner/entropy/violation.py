@@ -31,7 +31,7 @@ class Search:
     """The search on one distribution, whose nodes are the graph's observed ones.
 
     `doubtful` is the first violation found that rounding or sampling could account for, and
-    `excess` the limit that kept the whole graph from being tried.
+    `excess` the limit that kept a linear program on all nodes from being tried.
     """
 
     def __init__(

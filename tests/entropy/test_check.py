@@ -153,3 +153,15 @@ def test_running_out_of_time_is_unknown():
 def test_an_inequality_that_the_table_cannot_evaluate_is_bad_input(text, named):
     with pytest.raises(gdag.InputError, match=named):
         gdag.check(gdag.load("hlp-16"), P_PRIME, inequality=text)
+
+
+def test_a_margin_always_covers_the_true_entropy():
+    rng, graph = random.Random(8), gdag.parse("A -> B -> C; A -> C")
+    for _ in range(12):
+        weights = {row: rng.choice([0, 1, 30, 400]) for row in product_table(0, 0, 0)}
+        exact = Distribution(("A", "B", "C"), weights | {(0, 0, 0): 300, (1, 1, 1): 200})
+        term = rng.choice(["H(B,C|A=0)", "I(B:C|A=1)", "H(A,B,C)", "H(C)"])
+        for table in (rounded(exact, 2), sample(rng, exact, 200)):
+            for relation, shift in (("<=", 1e-9), (">=", -1e-9)):
+                text = f"{term} {relation} {exact.evaluate(term) + shift:.12f}"
+                assert not gdag.check(graph, table, inequality=text).comparison.violated

@@ -1,7 +1,9 @@
 """Test whether a distribution is in I, and whether it can be classical.
 
+TABLE has a column for each observed node, and may have a column p or count.
+
 examples:
-  gdag check triangle table.csv
+  gdag check bell "D = E xor B*C"
   gdag check hlp-16 "F = A*D; E = (A xor 1)*D + 2*A"
   gdag check triangle "D = E; F = E" --inequality "I(D:E) + I(D:F) <= H(D)"
 """
