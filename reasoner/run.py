@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-import gdag
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.spec import Claim, Independence, Question, Spec
 from gdag.errors import GdagError, InputError, Place, suggestion
 from gdag.files import StrPath
+from gdag.reasoner.classification.classify import classify
 from gdag.reasoner.display.blocks import Block, Heading, Table
 from gdag.reasoner.graph import Graph, load_spec
 from gdag.reasoner.result import Json, Result
+from gdag.reasoner.structure.separation import separated
 
 _VERDICTS = ("interesting", "uninteresting", "unknown")
 _WORDS = (*_VERDICTS, "verdict", "moral", "classical", "proved")
@@ -81,11 +82,11 @@ def _answerer(
     spec: Spec, deadline: Deadline
 ) -> Callable[[Independence | Claim], tuple[bool | None, str]]:
     graph = Graph.of(spec.graph)
-    classified = cache(lambda: gdag.classify(graph, timeout=deadline.remaining))
+    classified = cache(lambda: classify(graph, timeout=deadline.remaining))
 
     def answer(subject: Independence | Claim) -> tuple[bool | None, str]:
         if isinstance(subject, Independence):
-            found = gdag.separated(graph, *subject)
+            found = separated(graph, *subject)
             return found.separated, "separated" if found else f"connected: {found.path_text}"
         word, argument = subject
         if word not in _WORDS:
@@ -94,14 +95,19 @@ def _answerer(
         if (word == "proved") != (argument is not None):
             raise InputError('only proved takes text in quotes, as in proved "I(A:B) <= H(A)"')
         if argument is not None:
-            return _worded(gdag.prove(graph, argument, timeout=deadline.remaining).proved, word)
+            from gdag.reasoner.entropy.prove import prove
+
+            return _worded(prove(graph, argument, timeout=deadline.remaining).proved, word)
         if word == "moral":
-            return _worded(gdag.moral(graph, timeout=deadline.remaining).moral, word)
+            from gdag.reasoner.morality.moral import moral
+
+            return _worded(moral(graph, timeout=deadline.remaining).moral, word)
         if word == "classical":
             if spec.distribution is None:
                 raise InputError("the spec has no distribution { ... } to check")
-            distribution = gdag.Distribution.from_excerpt(spec.distribution)
-            return _worded(gdag.check(graph, distribution, timeout=deadline.remaining).in_C, word)
+            from gdag.reasoner.entropy.check import check
+
+            return _worded(check(graph, spec.distribution, timeout=deadline.remaining).in_C, word)
         result = classified()
         undecided = word == "verdict" or result.verdict == "unknown" != word
         text = result.verdict + f" ({result.criterion})" * bool(result.criterion)

@@ -46,6 +46,16 @@ class Vocabulary(Result):
         yield Table(("", "predicate", "meaning"), rows)
 
 
+def list_rules() -> Catalogue:
+    """Return the built-in criteria and the libraries."""
+    return Catalogue()
+
+
+def list_predicates() -> Vocabulary:
+    """Return the predicates that users' rules can read."""
+    return Vocabulary()
+
+
 def built_in(name: StrPath) -> Criterion | None:
     """Return the built-in criterion of this name. A file has precedence."""
     if not isinstance(name, str) or name == "-" or os.path.isfile(name):
@@ -57,7 +67,7 @@ def built_in(name: StrPath) -> Criterion | None:
     return known.get(name)
 
 
-def show(name: str) -> str:
+def rule_text(name: str) -> str:
     """Return the text of a built-in criterion, or of a library: "lib/NAME" if both exist."""
     files = {f"lib/{library}": rule_file(library) for library in shipped("lib")}
     files |= {library: rule_file(library) for library in shipped("lib")}
@@ -73,7 +83,7 @@ def template(name: str = "mine") -> str:
     return rule_file("templates/criterion").text.replace('"mine"', f'"{name}"', 1)
 
 
-def start(path: StrPath) -> None:
+def start_rules(path: StrPath) -> None:
     """Write the template to a file that does not exist yet."""
     if os.path.lexists(path):
         raise InputError("this file exists already; choose another name", Place(os.fspath(path)))

@@ -38,16 +38,16 @@ def run(args: Namespace) -> Result | str:
 
     match args.action, args.name:
         case "list", None:
-            return catalogue.Catalogue()
+            return catalogue.list_rules()
         case "vocabulary", None:
-            return catalogue.Vocabulary()
+            return catalogue.list_predicates()
         case "new", None | "-":
             return catalogue.template()
         case "new", path:
-            catalogue.start(path)
+            catalogue.start_rules(path)
             return f"Wrote {path}. Edit it, then run: gdag rules test {path}"
         case "show", str(name):
-            return catalogue.show(name)
+            return catalogue.rule_text(name)
         case "test", str(path):
             from gdag.reasoner.rules.trial import check_rules
 
