@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from gdag.deadline import NEVER, Deadline
-from gdag.reasoner.checker.reading import Invalid, items, pairs, require
+from gdag.reasoner.checker.reading import Invalid, items, pairs, require, typed
 
 MAX_NODES = 50_000
 
@@ -99,7 +99,7 @@ class CausalGraph:
 
     def node(self, name: Any, among: int | None = None) -> int:
         """Return the number of a node, which must be observed unless `among` says otherwise."""
-        v = self.index.get(name) if isinstance(name, str) else None
+        v = self.index.get(typed(name, str, "a node's name"))
         if v is None or not (self.observed if among is None else among) >> v & 1:
             raise Invalid(f"{name!r} is not a node of the graph that can stand here")
         return v
@@ -163,12 +163,14 @@ class CausalGraph:
         """Each observed node's parents in the canonical projection."""
         found = [0] * self.n_observed
         for v in range(self.n_observed):
+            self.deadline.check()
             for u in bits(self.ancestors(1 << v, self.latent)):
                 found[v] |= self.parents[u] & self.observed
         return found
 
     def caused_by(self, latent: int) -> int:
         """Return the observed nodes that a latent node reaches through latent nodes only."""
+        self.deadline.check()
         found = 0
         for u in bits(self.descendants(1 << latent, self.latent)):
             found |= self.children[u]

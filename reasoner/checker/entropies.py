@@ -22,7 +22,9 @@ Held = frozenset[tuple[int, str]]
 Copy = tuple[int, Held]
 Copies = frozenset[Copy]
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|<=|>=|[\w.]+|(?<==)-[0-9]+|\S', re.S)
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"', re.S)
+# A quote that is never closed is one token too, or each later quote would scan to the end again.
+_TOKEN = re.compile(_QUOTED.pattern + r"?|<=|>=|[\w.]+|(?<==)-[0-9]+|\S", re.S)
 
 
 class Term(NamedTuple):
@@ -74,7 +76,7 @@ class _Text:
 
     def word(self) -> str:
         token = self.take()
-        if len(token) > 1 and token[0] == '"':
+        if _QUOTED.fullmatch(token):
             return re.sub(r'\\(["\\])', r"\1", token[1:-1])
         require(re.fullmatch(r"-?[\w.]+", token), "a formula lacks a name or a value")
         return token

@@ -27,7 +27,7 @@ def support_of(graph: CausalGraph, model: Any, allowed: Collection[Outcome]) -> 
     """Return the outcomes of a model on this graph, which must all be among those allowed."""
     sizes = items(typed(model, dict, "a model"), "sources", int)
     require(all(size > 1 for size in sizes), "a source needs two or more values")
-    space = Space(sizes, len(allowed))
+    space = Space(sizes, len(allowed), graph.deadline)
     listed = items(model, "responses", dict)
     named = graph.nodes([field(response, "node", str) for response in listed])
     require(named == graph.observed, "the model needs a response for every observed node")

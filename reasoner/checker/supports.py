@@ -46,7 +46,7 @@ class _Search:
             if not any(fed >> v & 1 for fed in sources):
                 sources.append(1 << v)
                 columns.append(_noise(groups[v], seeds))
-        self.space = Space([max(column) + 1 for column in columns], len(outcomes))
+        self.space = Space([max(column) + 1 for column in columns], len(outcomes), self.deadline)
         self.nodes = [
             (found, [s for s, fed in enumerate(sources) if not fed >> v & 1])
             for v, found in groups.items()

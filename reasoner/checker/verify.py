@@ -6,6 +6,7 @@ names the command which gave it. The module of that name in `checker/questions` 
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ from gdag.errors import InputError, Place
 from gdag.files import StrPath, display_name, read_text
 from gdag.plugins import module_named
 from gdag.reasoner.checker.reading import FORMAT, Invalid, field, require
+from gdag.reasoner.checker.worlds import TooManyWorlds
 from gdag.reasoner.display.blocks import Block, Heading
 from gdag.reasoner.result import Json, Result
 
@@ -23,7 +25,7 @@ VERIFY_TIMEOUT = 60.0
 
 @dataclass(frozen=True)
 class Verification(Result):
-    """`valid` is None if time ran out. `reason` is the claim confirmed, or the fault found."""
+    """`valid` is None if time or room ran out. `reason` is the claim confirmed, or the fault."""
 
     valid: bool | None
     reason: str
@@ -51,6 +53,8 @@ def verify(
         answer = _read(answer)
     try:
         return Verification(True, confirm(answer, deadline))
+    except TooManyWorlds as limit:
+        return Verification(None, str(limit))
     except Invalid as fault:
         return Verification(False, str(fault))
     except OutOfTime:
@@ -72,11 +76,21 @@ def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
 def _read(path: StrPath) -> Json:
     name, hint = display_name(path), "give it what a command printed with --json"
     text = read_text(path)
+
+    def unambiguous(entries: list[tuple[str, Any]]) -> Json:
+        # Readers of JSON disagree on which of two values counts.
+        if len(found := dict(entries)) < len(entries):
+            [(key, _)] = Counter(key for key, _ in entries).most_common(1)
+            raise InputError(f"an object has the key {key!r} twice; {hint}", Place(name))
+        return found
+
     try:
-        answer = json.loads(text)
+        answer = json.loads(text, object_pairs_hook=unambiguous)
     except json.JSONDecodeError as error:
         place = Place(name, error.lineno, error.colno, text.split("\n")[error.lineno - 1])
         raise InputError(f"this is not JSON ({error.msg.lower()}); {hint}", place) from None
+    except InputError:
+        raise
     except (ValueError, RecursionError):
         raise InputError("a number is too long, or the nesting too deep", Place(name)) from None
     if not isinstance(answer, dict):

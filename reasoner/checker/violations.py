@@ -138,16 +138,19 @@ def _is_negative(data: Observations, terms: Sum) -> bool:
     return False
 
 
-def _most(data: Observations, terms: Sum, level: float) -> float:
-    """Return an upper bound on a sum, over the distributions that fit the table."""
-    parts = []
+def _most(data: Observations, terms: Sum, level: float) -> Fraction:
+    """Return an upper bound on a sum, over the distributions that fit the table.
+
+    The products are exact, since tiny coefficients would lose all their digits in floats.
+    """
+    most = Fraction(0)
     for key, weight in terms.items():
         if key is None:
-            parts.append(float(weight))
+            most += weight
         elif weight:
-            parts.append(weight * _extreme(data.box(*key, level), upper=weight > 0))
-        parts.append(abs(weight) * _FLOAT_ERROR)
-    return fsum(parts)
+            most += weight * Fraction(_extreme(data.box(*key, level), upper=weight > 0))
+        most += abs(weight) * Fraction(_FLOAT_ERROR)
+    return most
 
 
 def _extreme(box: Box, upper: bool) -> float:

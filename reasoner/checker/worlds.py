@@ -1,8 +1,9 @@
 """Sets of possible worlds. A world gives a value to each source, and is one bit of a set."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import prod
 
+from gdag.deadline import Deadline
 from gdag.reasoner.checker.reading import Invalid
 
 MAX_BITS = 2**31
@@ -19,8 +20,8 @@ class TooManyWorlds(Invalid):
 class Space:
     """The worlds of independent sources with these numbers of values."""
 
-    def __init__(self, sizes: Sequence[int], sets: int) -> None:
-        self.sizes, self.strides, self.count = sizes, [], 1
+    def __init__(self, sizes: Sequence[int], sets: int, deadline: Deadline) -> None:
+        self.sizes, self.strides, self.count, self.deadline = sizes, [], 1, deadline
         for size in sizes:
             self.strides.append(self.count)
             self.count *= size
@@ -44,16 +45,22 @@ class Space:
     def widen(self, worlds: int, sources: Collection[int]) -> int:
         """Give every value to sources that are 0 throughout a set of worlds."""
         for s in sources:
-            start, stride = worlds, self.strides[s]
-            for shift in range(stride, stride * self.sizes[s], stride):
-                worlds |= start << shift
+            for shift in self._shifts(s):
+                worlds |= worlds << shift
         return worlds
 
     def vary(self, worlds: int, sources: Collection[int]) -> int:
         """Return the worlds that differ from one of these only in those sources."""
         for s in sources:
-            start, stride = worlds, self.strides[s]
-            for shift in range(stride, stride * self.sizes[s], stride):
-                worlds |= start >> shift
+            for shift in self._shifts(s):
+                worlds |= worlds >> shift
             worlds &= self._zero[s]
         return self.widen(worlds, sources)
+
+    def _shifts(self, source: int) -> Iterator[int]:
+        """Yield shifts whose subsets sum to exactly the offsets of a source's values."""
+        self.deadline.check()
+        size, covered = self.sizes[source], 1
+        while covered < size:
+            yield min(covered, size - covered) * self.strides[source]
+            covered *= 2

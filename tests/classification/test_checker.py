@@ -1,5 +1,6 @@
 import ast
 import copy
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -107,3 +108,23 @@ def test_the_checker_imports_none_of_the_reasoning():
                 ("gdag.reasoner", "gdag.asp")
             ):
                 assert node.module.removeprefix("gdag.reasoner.").startswith(allowed), path
+
+
+def test_an_uninteresting_graph_has_no_witness():
+    found = gdag.classify(gdag.parse("A -> B")).to_json()
+    found["certificate"]["witness"] = {"nodes": ["A", "B"], "rows": [[0, 0]], "p": ["1"]}
+    assert gdag.verify(found).valid is False
+
+
+def test_a_file_that_gives_a_key_twice_is_refused(cli, file):
+    text = cli("classify", "triangle", "--json").out.replace("{", '{"verdict": "uninteresting",', 1)
+    refused = cli("verify", file(text, "twice.json"))
+    assert (refused.status, "'verdict' twice" in refused.err) == (2, True)
+
+
+def test_a_node_may_be_named_like_a_bidirected_edge():
+    graph = gdag.parse('A <-> B; "A<->B" -> A')
+    assert gdag.prove(graph, 'I(A:B) <= H("A<->B")').proved is False
+    found = gdag.prove(graph, """I(A:B) <= H("A<->B'")""").to_json()
+    assert gdag.verify(found).valid
+    assert not gdag.verify(json.loads(json.dumps(found).replace("'", ""))).valid

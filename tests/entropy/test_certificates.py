@@ -1,6 +1,7 @@
 import copy
 import json
 import random
+from fractions import Fraction
 
 import pytest
 
@@ -145,3 +146,25 @@ def test_any_rules_witness_is_certified_only_if_it_is_in_i_and_violates():
     assert certify(triangle, shared_bit("DE"), NEVER) is None
     assert certify(triangle, shared_bit(""), NEVER) is None
     assert certify(bell, shared_bit("BC"), NEVER) is None
+
+
+def test_tiny_coefficients_do_not_make_a_small_sample_significant():
+    graph, text = gdag.load("triangle"), "I(D:E) + I(D:F) <= H(D)"
+    found = gdag.check(graph, "D,E,F,count\n0,0,0,70\n1,1,1,70\n", inequality=text).to_json()
+    assert (found["violated"], found["p"]) == (None, 0.1)
+    tiny = Fraction(1, 2 * 10**323)
+    [steps] = gdag.prove(graph, text).to_json()["certificate"]["proofs"]
+    forged = {
+        "kind": "inequality",
+        "inequality": f"{tiny} I(D:E) + {tiny} I(D:F) <= {tiny} H(D)",
+        "proofs": [[step | {"weight": str(Fraction(step["weight"]) * tiny)} for step in steps]],
+        **{"lhs": 0, "rhs": 0, "violated": True, "margin": 0, "p": 0.001, "noise": 0},
+    }
+    verification = gdag.verify(found | {"in_C": False, "certificate": forged})
+    assert (verification.valid, verification.reason) == (False, '"violated" should be None')
+
+
+@pytest.mark.parametrize("start", ["", "H("])
+def test_quotes_that_never_close_are_rejected_in_linear_time(start):
+    found = answer("prove") | {"inequality": start + '"\\' * 500_000}
+    assert gdag.verify(found).valid is False

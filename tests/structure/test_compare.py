@@ -82,3 +82,12 @@ def test_a_timeout_is_unknown_and_not_no(cli):
     assert [found[key] for key in ("equivalent", "same_skeleton", "same_independencies")] == [
         None
     ] * 3
+
+
+@pytest.mark.parametrize(("first", "second", "equivalent", "kind"), CASES)
+def test_a_false_remark_on_skeletons_or_independences_is_rejected(first, second, equivalent, kind):
+    answer = gdag.compare(gdag.parse(first), gdag.parse(second)).to_json()
+    certified = equivalent or kind in ("nodes", "independence")
+    for key in ["same_skeleton"] + ["same_independencies"] * certified:
+        assert gdag.verify(answer | {key: not answer[key]}).valid is False
+        assert gdag.verify(answer | {key: None}).valid is True

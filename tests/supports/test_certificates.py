@@ -102,3 +102,11 @@ def test_a_mutated_answer_is_valid_only_if_it_is_still_true(rows):
             assert again.feasible is stored["feasible"]
     assert counts[None] == 0
     assert counts[False] > 400
+
+
+def test_a_source_of_many_values_is_checked_quickly_and_one_of_too_many_is_not_confirmed():
+    stored = answer(["000", "110"])
+    stored["certificate"]["model"]["sources"] = [10**7]
+    assert "lacks an entry" in rejected(stored)
+    stored["certificate"]["model"]["sources"] = [10**12]
+    assert gdag.verify(stored).valid is None

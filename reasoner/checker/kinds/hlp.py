@@ -11,6 +11,7 @@ PROVES = "uninteresting"
 
 
 def check(graph: CausalGraph, certificate: Mapping[str, Any]) -> None:
+    require("witness" not in certificate, "an uninteresting graph has no witness")
     dag = markov_dag(graph, certificate)
     facets = field(certificate, "facets", dict)
     noise_in = {graph.node(name): graph.nodes(facet) for name, facet in facets.items()}

@@ -22,9 +22,13 @@ def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
     ours, theirs = (list(graph.names[: graph.n_observed]) for graph in (first, second))
     if kind == "nodes":
         require(set(ours) != set(theirs) and not equivalent, "the observed nodes settle nothing")
+        _require_remarks(answer, same_skeleton=False, same_independencies=False)
         return "the graphs have different observed nodes"
     require(ours == theirs, "the graphs must list the same observed nodes in the same order")
     graphs = dict(zip(_SIDES, (first, second), strict=True))
+    _require_remarks(answer, same_skeleton=_skeleton(first) == _skeleton(second))
+    if equivalent or kind == "independence":
+        _require_remarks(answer, same_independencies=equivalent)
     if equivalent:
         _require_equivalent(graphs, certificate, kind)
         return "the graphs are observationally equivalent"
@@ -39,6 +43,26 @@ def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
         holds = [_holds(graphs[name], certificate, kind) for name in (side, other)]
         require(holds == [True, False], f"the property is not that of the {side} graph alone")
     return "the graphs are not observationally equivalent"
+
+
+def _require_remarks(answer: Mapping[str, Any], **truths: bool) -> None:
+    """Check that each of these keys is unknown or right."""
+    for key, truth in truths.items():
+        claim = answer.get(key)
+        require(claim is None or claim is truth, f'"{key}" should be {str(truth).lower()}')
+
+
+def _skeleton(graph: CausalGraph) -> list[int]:
+    """Return each observed node together with its neighbours in the projection."""
+    near = [parents | 1 << v for v, parents in enumerate(graph.arrows_into)]
+    for v, parents in enumerate(graph.arrows_into):
+        graph.deadline.check()
+        for u in bits(parents):
+            near[u] |= 1 << v
+    for facet in graph.facets:
+        for v in bits(facet):
+            near[v] |= facet
+    return near
 
 
 def _holds(graph: CausalGraph, certificate: Mapping[str, Any], kind: str) -> bool:
