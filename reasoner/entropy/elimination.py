@@ -1,6 +1,7 @@
 """Constraints on observed entropies: sums of Shannon inequalities in which the rest cancel."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -10,7 +11,7 @@ from gdag.dsl.dag import GDAG
 from gdag.errors import BugError
 from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.cone import Cone
-from gdag.reasoner.entropy.linear import Column, Program, Target, lowest_terms, total
+from gdag.reasoner.entropy.linear import Column, Inexact, Program, Target, lowest_terms, total
 from gdag.reasoner.entropy.markov import Triple, entropies
 from gdag.reasoner.entropy.scopes import Scopes
 from gdag.reasoner.entropy.terms import Inequality, Setting, Sum
@@ -65,7 +66,9 @@ class Elimination:
         for k, column in enumerate(program.columns[: len(triples)]):
             if column == constraint:
                 return {triples[k]: Fraction(1)}
-        solution = program.solve(constraint)
+        solution = None
+        with suppress(Inexact):
+            solution = program.solve(constraint)
         if solution is None:
             return {(nodes, 0, 0): Fraction(weight) for nodes, weight in constraint.items()}
         count = len(triples)

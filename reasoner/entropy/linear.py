@@ -22,6 +22,15 @@ Solution = dict[int, Fraction]
 _NOISE = 1e-13
 _DENOMINATOR = 10_000
 _MANY_COLUMNS = 3_000
+# The least that HiGHS allows.
+_TOLERANCE = 1e-10
+_STATUS = highspy.HighsModelStatus
+# No program here is unbounded.
+_INFEASIBLE = (_STATUS.kInfeasible, _STATUS.kUnboundedOrInfeasible)
+
+
+class Inexact(OutOfTime):
+    """Floating point did not settle a program. Like the end of its time, that decides nothing."""
 
 
 def total(parts: Iterable[tuple[Fraction | int, Target]]) -> dict[int, Fraction]:
@@ -53,12 +62,13 @@ class Program:
         self._highs = highs = highspy.Highs()  # type: ignore[no-untyped-call]
         highs.setOptionValue("output_flag", False)
         highs.setOptionValue("presolve", "off")
-        highs.setOptionValue("primal_feasibility_tolerance", 1e-10)
+        highs.setOptionValue("primal_feasibility_tolerance", _TOLERANCE)
+        highs.setOptionValue("dual_feasibility_tolerance", _TOLERANCE)
         # The simplex method stalls on the many ties of a large program.
         highs.setOptionValue("solver", "ipm" if len(columns) > _MANY_COLUMNS else "simplex")
         zeros, nothing = np.zeros(len(self._rows)), np.zeros(0, np.int32)
         highs.addRows(len(zeros), zeros, zeros, 0, nothing, nothing, np.zeros(0))
-        highs.addCols(
+        added = highs.addCols(
             len(columns),
             np.array(costs, float),
             np.zeros(len(columns)),
@@ -68,6 +78,8 @@ class Program:
             np.array([self._rows[key] for key in keys], np.int32),
             np.array([entry for column in columns for entry in column.values()], float),
         )
+        if added == highspy.HighsStatus.kError:
+            raise Inexact  # HiGHS refuses entries from 10^15 on, and then has no columns.
 
     def reprice(self, costs: Sequence[float]) -> None:
         """Give the columns new costs."""
@@ -79,7 +91,11 @@ class Program:
         self._highs.changeColBounds(column, 0, 0 if forbidden else np.inf)
 
     def solve(self, target: Target, below: float = np.inf) -> Solution | None:
-        """Return weights that give exactly the target and cost under `below`, if any are found."""
+        """Return weights that give exactly the target and cost under `below`.
+
+        None means that HiGHS showed there to be none. If it failed, or its solution cannot be
+        made exact, this raises `Inexact`.
+        """
         self.deadline.check()
         if not target:
             return {}
@@ -90,12 +106,7 @@ class Program:
         wanted[[self._rows[key] for key in target]] = [entry / scale for entry in target.values()]
         rows = np.arange(len(wanted), dtype=np.int32)
         highs.changeRowsBounds(len(rows), rows, wanted, wanted)  # type: ignore[attr-defined]
-        highs.setOptionValue("time_limit", highs.getRunTime() + self.deadline.remaining)
-        highs.run()
-        status = highs.getModelStatus()
-        if status == highspy.HighsModelStatus.kTimeLimit:
-            raise OutOfTime
-        if status != highspy.HighsModelStatus.kOptimal or highs.getObjectiveValue() >= below:
+        if not self._feasible() or highs.getObjectiveValue() >= below:
             return None
         values = np.array(highs.getSolution().col_value)
         used = np.flatnonzero(values > _NOISE).tolist()
@@ -104,7 +115,25 @@ class Program:
             return {k: weight for k, weight in near.items() if weight}
         basic = enumerate(highs.getBasis().col_status)
         basis = [k for k, state in basic if state == highspy.HighsBasisStatus.kBasic]
-        return self._eliminate(used, target) or self._eliminate(basis, target)
+        if solution := self._eliminate(used, target) or self._eliminate(basis, target):
+            return solution
+        raise Inexact
+
+    def _feasible(self) -> bool:
+        """Run HiGHS. If it ends with no answer, run it once more from the beginning."""
+        highs = self._highs
+        for _ in range(2):
+            # The limit applies to the time of all runs together.
+            highs.setOptionValue("time_limit", highs.getRunTime() + self.deadline.remaining)
+            highs.run()
+            status = highs.getModelStatus()
+            if status == _STATUS.kTimeLimit:
+                raise OutOfTime
+            if status == _STATUS.kOptimal or status in _INFEASIBLE:
+                return status == _STATUS.kOptimal
+            highs.clearSolver()
+            highs.setOptionValue("solver", "simplex")
+        raise Inexact
 
     def _eliminate(self, chosen: Sequence[int], target: Target) -> Solution | None:
         """Solve for the weights of some independent columns, by Gaussian elimination."""

@@ -6,6 +6,7 @@ True
 """
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -18,6 +19,7 @@ from gdag.reasoner.display.blocks import Block, Heading
 from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.confirmation import confirmed
+from gdag.reasoner.entropy.linear import Inexact
 from gdag.reasoner.entropy.markov import Triple, observed_independences
 from gdag.reasoner.entropy.scopes import Scopes
 from gdag.reasoner.entropy.shortcuts import along_the_graph, fails_on_a_shared_bit
@@ -34,15 +36,17 @@ _FEW = 8
 
 @dataclass(frozen=True)
 class Proof(Result):
-    """`proved` is False if Shannon's inequalities do not suffice, and None if time ran out.
+    """`proved` is False if Shannon's inequalities do not suffice, and None if that is unknown.
 
-    `steps` holds one proof, or two for an equation.
+    `steps` holds one proof, or two for an equation. An unknown answer is `inexact` if floating
+    point ran out, and not time.
     """
 
     graph: Diagram
     inequality: Inequality
     proved: bool | None
     steps: tuple[proofs.Steps, ...] = ()
+    inexact: bool = False
 
     def to_json(self) -> Json:
         return {
@@ -59,7 +63,9 @@ class Proof(Result):
     def blocks(self) -> Iterator[Block]:
         word = {True: "proved", False: "not proved", None: "unknown"}[self.proved]
         yield Heading(f"{word}: {self.inequality}")
-        if self.proved is None:
+        if self.inexact:
+            yield "Floating point could not settle it. Try coefficients that are closer in size."
+        elif self.proved is None:
             yield "The search ran out of time; raise --timeout."
         elif not self.proved:
             yield (
@@ -81,8 +87,8 @@ def prove(graph: Diagram, inequality: str, *, timeout: float = DEFAULT_TIMEOUT) 
         if steps is None:
             return Proof(graph, parsed, False)
         return confirmed(Proof(graph, parsed, True, steps), deadline)
-    except OutOfTime:
-        return Proof(graph, parsed, None)
+    except OutOfTime as stop:
+        return Proof(graph, parsed, None, inexact=isinstance(stop, Inexact))
 
 
 def find_proofs(
@@ -133,11 +139,19 @@ def _derive(
     if not scopes.excess:
         if fails_on_a_shared_bit(vector, scopes.markov):
             return None
-        if found := along_the_graph(vector, scopes.markov, scopes.deadline):
-            return found
+        with suppress(Inexact):
+            if found := along_the_graph(vector, scopes.markov, scopes.deadline):
+                return found
+    settled = False
     for cone in _cones(worlds, scopes):
-        if (weights := cone.derive(vector)) is not None:
-            return weights, cone.independences
+        settled = False
+        with suppress(Inexact):
+            if (weights := cone.derive(vector)) is not None:
+                return weights, cone.independences
+            settled = True
+    # Only the last cone, which is the strongest, can show that there is no proof.
+    if not settled:
+        raise Inexact
     return None
 
 

@@ -4,6 +4,7 @@ The search tries ordinary entropies, then fine-grains each parentless node, then
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import combinations, islice
 
@@ -15,7 +16,7 @@ from gdag.reasoner.entropy.comparisons import Violation
 from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.distribution import Distribution
 from gdag.reasoner.entropy.elimination import Elimination, Separator
-from gdag.reasoner.entropy.linear import lowest_terms
+from gdag.reasoner.entropy.linear import Inexact, lowest_terms
 from gdag.reasoner.entropy.terms import Setting
 
 QUICK_NODES = 8
@@ -95,6 +96,12 @@ class Search:
             yield [tuple(zip(held, values, strict=True)) for values in likeliest]
 
     def _try(self, elimination: Elimination, cone: Cone) -> Violation | None:
+        # Finding no violation claims nothing, so the search can go on past a numerical failure.
+        with suppress(Inexact):
+            return self._violation(elimination, cone)
+        return None
+
+    def _violation(self, elimination: Elimination, cone: Cone) -> Violation | None:
         separator, point = Separator(elimination, cone, self.deadline), {}
         world = cache(lambda setting: self.distribution.given(dict(setting)))
         for nodes in separator.free:
