@@ -15,6 +15,7 @@ from gdag.errors import InputError, LimitError, Place
 from gdag.files import StrPath, display_name, read_text
 
 MAX_CELLS = 200_000_000
+MAX_WIDTH = 50_000
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
 _BATCH = 16 * 2**20
@@ -28,7 +29,8 @@ _COMMENT = r"^\s*#+(\s|$)"
 class Rows:
     """The rows of one batch that hold anything. `cells` are lists of text.
 
-    `plain` promises that no cell holds a comma or a space, which saves looking.
+    `plain` promises that each cell is ASCII, with no comma, no space and no word that ends in a
+    full stop, which saves looking.
     """
 
     file: str
@@ -51,10 +53,10 @@ class Rows:
         """Return all but the first `count` rows."""
         return Rows(self.file, self.lines[count:], self.cells[count:], self.plain)
 
-    def columns(self, width: int, model: int) -> list[pl.Series]:
+    def columns(self, width: int, model: int) -> Iterator[pl.Series]:
         """Return the first `width` columns, with None for an empty cell.
 
-        Refuse a row that has fewer cells, or fills more, than line `model` does.
+        Refuse at once a row that has fewer cells, or fills more, than line `model` does.
         """
         cells, widths = self.cells, self.cells.list.len()
         if (widths != width).any():
@@ -70,12 +72,12 @@ class Rows:
                     self.place(row),
                 )
             cells = cells.list.head(width)
-        flat = cells.explode() if len(cells) else pl.Series(dtype=str)
+        flat = cells.explode() if len(cells) else pl.Series(dtype=pl.String)
         if not self.plain:
             flat = flat.str.strip_chars()
         if (empty := flat == "").any():
             flat = flat.set(empty, None)
-        return [flat.gather_every(width, offset) for offset in range(width)]
+        return (flat.gather_every(width, offset) for offset in range(width))
 
 
 def read_rows(source: StrPath | Excerpt) -> Iterator[Rows]:
@@ -98,7 +100,11 @@ def read_rows(source: StrPath | Excerpt) -> Iterator[Rows]:
                 comment &= (texts.str.count_matches(separator) != usual) | (not usual)
                 texts, filled = texts.set(comment, ""), filled & ~comment
             rows = _split(texts, filled, separator, Place(place.file, start))
-            size += int(rows.cells.list.len().sum())
+            widths = rows.cells.list.len()
+            if (wide := widths > MAX_WIDTH).any():
+                where = rows.place(wide.arg_true()[0])
+                raise LimitError(f"this row is past the limit of {MAX_WIDTH:,} cells", where)
+            size += int(widths.sum())
             if size > MAX_CELLS:
                 raise LimitError(f"the table is past the limit of {MAX_CELLS:,} cells", place)
             yield rows
@@ -157,7 +163,7 @@ def _split(texts: pl.Series, filled: pl.Series, separator: str, start: Place) ->
             return _split_quoted(texts, separator, start.file, first)
         texts = texts.str.replace_all('"', "", literal=True)
     lines = filled.arg_true().cast(pl.Int64) + first
-    plain = not texts.str.contains(rf"[[\s,]--[{separator}]]").any()
+    plain = not texts.str.contains(rf"[[\s,[:^ascii:]]--[{separator}]]|[A-Za-z]\.").any()
     return Rows(start.file, lines, texts.filter(filled).str.split(separator), plain)
 
 
@@ -180,7 +186,8 @@ def _split_quoted(texts: pl.Series, separator: str, file: str, first: int) -> Ro
         raise InputError(
             "a quotation mark in this row is not closed, or text follows it", Place(file, line)
         ) from None
-    return Rows(file, pl.Series(lines, dtype=pl.Int64), pl.Series(rows, dtype=str).str.split("\0"))
+    cells = pl.Series(rows, dtype=pl.String).str.split("\0")
+    return Rows(file, pl.Series(lines, dtype=pl.Int64), cells)
 
 
 def used_width(row: list[str]) -> int:

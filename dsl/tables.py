@@ -31,18 +31,22 @@ class Frame(Protocol):
     def columns(self) -> Any: ...
 
 
+PROBABILITY = ("probability", "prob", "p")
+COUNT = ("count", "counts", "frequency", "freq")
+"""The names of a column that weighs the rows."""
+
 _DECIMAL_COMMA = r"^([+-]?[0-9]*),([0-9]+(?:[eE][+-]?[0-9]+)?)$"
 _THOUSANDS = r"^[+-]?[1-9][0-9]{0,2},[0-9]{3}$"
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
-_INDEX = ("", "Unnamed: 0")
+_RESPELT = r"[\p{M}\u1160-\u11ff\uff01-\uff5e\xa0]|\p{L}\.$"
 
 
 @dataclass(frozen=True)
 class Table:
     """Named columns of one length, with None for an empty cell.
 
-    Cells from text stay text, but for their padding and decimal commas. Numbers from a data
-    frame stay numbers. `lines` holds each row's line, if the table came from text.
+    Cells from text stay text, but for their padding, decimal commas and second spellings.
+    Numbers from a data frame stay numbers. `lines` holds each row's line, if it came from text.
     """
 
     frame: pl.DataFrame
@@ -74,6 +78,19 @@ Source = StrPath | Excerpt | Table | Frame | Mapping[Any, Iterable[Any]]
 """A path, "-" for standard input, text with its place, a DataFrame, or columns by name."""
 
 
+def matching(name: str, names: Collection[str]) -> str | None:
+    """Return the one of `names` that is meant, in any letter case that leaves no doubt."""
+    if name in names:
+        return name
+    alike = [other for other in names if other.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 else None
+
+
+def without_nan(numbers: pl.Series) -> pl.Series:
+    """Return floats with None for each NaN."""
+    return numbers.fill_nan(None) if isnan(numbers.sum()) else numbers
+
+
 def read_table(source: Source, known: Collection[str] = ()) -> Table:
     """Return a table that has a header and at least one row.
 
@@ -103,16 +120,22 @@ def _from_text(batches: Iterator[Rows], known: Collection[str]) -> Iterator[Tabl
         header = ["", *header]
     commas = False
     for batch in chain([rows], batches):
-        columns = batch.columns(len(header), place.line or 1)
-        index = len(header) > 1 and header[0] in _INDEX and columns[0].is_unique().all()
+        columns = list(batch.columns(len(header), place.line or 1))
         if batch is rows:
-            first = int(index)
+            first = int(_has_index(header, columns))
             _check_header(header[first:], columns[first:], known, place)
             _check_names(header[first:], place, first)
         _refuse_totals(columns[0], batch)
         columns, commas = _with_points(columns[first:], batch, commas)
+        if not batch.plain:
+            columns = list(map(_spelt_alike, columns))
         frame = pl.DataFrame(dict(zip(header[first:], columns, strict=True)))
         yield Table(frame, batch.file, batch.lines)
+
+
+def _has_index(names: list[str], columns: list[pl.Series]) -> bool:
+    """Return whether the first column is an index, as pandas saves it."""
+    return len(names) > 1 and names[0] in ("", "Unnamed: 0") and columns[0].is_unique().all()
 
 
 def _has_row_names(header: list[str], rows: Rows) -> bool:
@@ -197,6 +220,16 @@ def _with_points(
     return columns, settled
 
 
+def _spelt_alike(column: pl.Series) -> pl.Series:
+    """Merge a value into another that differs only by a full stop or by its Unicode form."""
+    if not (unusual := column.str.contains(_RESPELT)).any():
+        return column
+    odd = column.filter(unusual).unique()
+    plain = odd.str.normalize("NFKC").str.replace(r"(\p{L})\.$", "$1")
+    known = plain.is_in(column.implode())
+    return column.replace(odd.filter(known), plain.filter(known))
+
+
 def _from_columns(source: Any) -> Table:
     place = Place("<table>")
     if isinstance(source, pl.DataFrame):
@@ -210,7 +243,7 @@ def _from_columns(source: Any) -> Table:
         )
     names = [str(name).strip() for name, _ in pairs]
     columns = [_series(values, name) for name, (_, values) in zip(names, pairs, strict=True)]
-    if len(names) > 1 and names[0] in _INDEX and columns[0].is_unique().all():
+    if _has_index(names, columns):
         del names[0], columns[0]
     _check_names(names, place)
     if not columns or not len(columns[0]):
@@ -246,11 +279,11 @@ def _series(values: Any, name: str) -> pl.Series:
         texts = [None if cell is None or cell != cell else str(cell) for cell in cells]
         series = pl.Series(texts, dtype=pl.String)
     if series.dtype.is_float():
-        return series.fill_nan(None) if isnan(series.sum()) else series
+        return without_nan(series)
     if series.dtype.is_integer():
         return series
     series = series.cast(pl.String).str.strip_chars()
-    return series.set(series == "", None)
+    return _spelt_alike(series.set(series == "", None))
 
 
 def read_matrix(source: Source | Iterable[Iterable[Any]]) -> Table:
@@ -265,6 +298,7 @@ def read_matrix(source: Source | Iterable[Iterable[Any]]) -> Table:
         if not hasattr(given, "__iter__"):
             raise InputError(f"a matrix is a path, a DataFrame or rows, not {given!r}")
         rows = _from_columns(dict(enumerate(given, 1))).frame
+        _require_square(rows.width, rows.height, Place("<table>"))
         return _square(list(rows.transpose()), None, None, Table(rows, "<table>"))
     table = _from_columns(given)
     columns, names, labels = list(table.frame), list(table.names), None
@@ -272,6 +306,7 @@ def read_matrix(source: Source | Iterable[Iterable[Any]]) -> Table:
         labels, columns, names = table.text(names[0]), columns[1:], names[1:]
     elif hasattr(given, "index") and list(given.index) != list(range(len(table))):
         labels = [str(label).strip() for label in given.index]
+    _require_square(len(table), len(columns), table.place())
     return _square(columns, names, labels, table)
 
 
@@ -285,14 +320,28 @@ def _matrix_from_text(batches: list[Rows]) -> Table:
         return not NUMBER.fullmatch(cell) and cell.casefold() not in ("true", "false")
 
     headed = is_name(top[-1]) or not top[0] or len(rows) == width + 1 or len(top) == width - 1
-    rows = rows.after(headed)
-    columns = rows.columns(max(width, len(top)), model)
-    labels = None
-    if len(rows) and (len(columns) == len(rows) + 1 or is_name(rows.row(0)[0] or "0")):
-        labels, columns = columns[0].to_list(), columns[1:]
-    names = top[-len(columns) :] if headed else None
-    columns, _ = _with_points(columns, rows, False)
+    rows, width = rows.after(headed), max(width, len(top))
+    split = rows.columns(width, model)
+    # Of the columns of words beside a matrix, the first names its rows and the rest are remarks.
+    ends = zip(rows.row(0), rows.row(-1), strict=False) if len(rows) else ()
+    aside = [i for i, pair in enumerate(ends) if all(is_name(cell or "0") for cell in pair)]
+    if width - len(aside) != len(rows):
+        aside = [0] * (width == len(rows) + 1 or 0 in aside)
+    _require_square(len(rows), width - len(aside), Place(rows.file))
+    columns = list(split)
+    labels = columns[aside[0]].to_list() if aside else None
+    if 0 in aside and top[0] and len(top) < width:
+        top = ["", *top]
+    names = [name for i, name in enumerate(top) if i not in aside] if headed else None
+    columns, _ = _with_points([c for i, c in enumerate(columns) if i not in aside], rows, False)
     return _square(columns, names, labels, Table(pl.DataFrame(), rows.file, rows.lines))
+
+
+def _require_square(height: int, width: int, place: Place) -> None:
+    if height != width or not height:
+        raise InputError(
+            f"the matrix has {height:,} rows and {width:,} columns, and must be square", place
+        )
 
 
 def _square(
@@ -302,11 +351,7 @@ def _square(
     origin: Table,
 ) -> Table:
     """Name the columns, and put them in the order of the rows."""
-    height, place = len(columns[0]) if columns else 0, origin.place()
-    if height != len(columns) or not height:
-        raise InputError(
-            f"the matrix has {height} rows and {len(columns)} columns, and must be square", place
-        )
+    height, place = len(columns), origin.place()
     order = [label or "" for label in labels or names or map(str, range(1, height + 1))]
     if len(names or order) != height:
         raise InputError(f"the matrix has {height} columns but {len(names or ())} names", place)
@@ -314,10 +359,11 @@ def _square(
     named = dict(zip(names or order, columns, strict=True))
     ordered = {}
     for row, label in enumerate(order):
-        if label not in named:
-            problem = "an earlier row" if label in ordered else "no column"
+        name = matching(label, named)
+        if name is None or name in ordered:
+            problem = "an earlier row" if name else "no column"
             raise InputError(
                 f"this row is called {spell(label)}, and {problem} has that name", origin.place(row)
             )
-        ordered[label] = named.pop(label)
+        ordered[name] = named[name]
     return Table(pl.DataFrame(ordered), origin.file, origin.lines)

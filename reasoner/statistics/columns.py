@@ -1,14 +1,12 @@
 """Decide what a column of a table holds: numbers, categories, or nothing to test."""
 
-from math import isnan
-
 import numpy as np
 import polars as pl
 
 from gdag.dsl.names import spell
-from gdag.dsl.tables import Table
+from gdag.dsl.tables import Table, without_nan
 from gdag.errors import InputError
-from gdag.reasoner.statistics.sample import Column
+from gdag.reasoner.statistics.sample import Column, Floats
 
 MAX_CODES = 10
 """Whole numbers with at most this many values are taken for category codes."""
@@ -26,7 +24,7 @@ def compact(column: pl.Series) -> pl.Series:
     if not (column[0] or "")[:1].isalpha():
         numbers = column.cast(pl.Float64, strict=False)
         if numbers.null_count() == column.null_count():
-            return _without_nan(numbers)
+            return without_nan(numbers)
     # The first rows usually show every category, and looking them up is quicker than hashing.
     values = column.head(_FEW).drop_nulls().unique().sort()
     coded = column.cast(pl.Enum(values), strict=False)
@@ -37,12 +35,13 @@ def compact(column: pl.Series) -> pl.Series:
         absent &= values != "-"
     kind = pl.Enum(values.filter(~absent))
     if kind.categories.cast(pl.Float64, strict=False).null_count() == 0:
-        return _without_nan(column.cast(pl.Float64, strict=False))
+        return without_nan(column.cast(pl.Float64, strict=False))
     return coded if coded.dtype == kind else column.cast(kind, strict=False)
 
 
-def _without_nan(numbers: pl.Series) -> pl.Series:
-    return numbers.fill_nan(None) if isnan(numbers.sum()) else numbers
+def fractional(numbers: Floats) -> bool:
+    """Return whether some number lies between two whole ones."""
+    return bool((numbers > np.floor(numbers)).any())
 
 
 def joined(parts: list[pl.Series]) -> pl.Series:
@@ -78,7 +77,7 @@ def _from_numbers(name: str, cells: pl.Series, kind: str | None, table: Table) -
         )
     if low == high:
         return "constant"
-    whole = all((part == np.floor(part)).all() for part in (known[:50], known))
+    whole = not (fractional(known[:50]) or fractional(known))
     if kind == "numeric" or (kind is None and len(np.unique(known[:50])) > MAX_CODES and not whole):
         return Column(name, values, 0, cells.null_count())
     if whole and high - low < MAX_CODES:  # The usual codes need no sorting.
@@ -113,12 +112,13 @@ def _from_text(name: str, cells: pl.Series, kind: str | None, table: Table) -> C
 
     if kind != "categorical":
         # Labels such as 1, 2 and "3 or more" are categories; a stray word among numbers is not.
-        measured = (~words).sum() > MAX_CODES or (numbers[~words] % 1).any()
-        stray = not words.all() and sizes[words].min() <= max(1, sizes.sum() // 1000)
+        measured = (~words).sum() > MAX_CODES or fractional(numbers)
+        rows = int(sizes.sum())
+        stray = not words.all() and sizes[words].min() <= max(1, rows // 1000)
         written = labels.str.contains(r"^[-+−(<>$€£]?\d[\d\s.,']*[-%)]?$").all()
         if kind or measured or stray or (written and len(labels) > MAX_CODES):
             raise refuse(words, "among numbers", "write a plain number or nothing")
-        if len(labels) > max(MAX_CODES, sizes.sum() // 2):
+        if len(labels) > max(MAX_CODES, rows // 2):
             return "an identifier"
         folded = labels.str.to_lowercase()
         if (twins := folded.is_duplicated().to_numpy()).any():

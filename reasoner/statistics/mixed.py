@@ -64,7 +64,7 @@ def _test(sample: Sample, query: list[int]) -> tuple[float, float, float]:
     live = variances > DETERMINED * size
     statistic = ((sums @ directions[:, live]) ** 2 / variances[live]).sum()
     spare = max(size - design.strata - terms, 0)
-    return statistic * spare / size, live.sum(), spare
+    return statistic * spare / size, int(live.sum()), spare
 
 
 def _whitened(residuals: Floats, gram: Floats) -> Floats:

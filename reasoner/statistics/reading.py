@@ -9,16 +9,13 @@ import numpy as np
 import polars as pl
 
 from gdag.dsl.names import in_order, spell
-from gdag.dsl.tables import Source, Table, read_batches
+from gdag.dsl.tables import COUNT, PROBABILITY, Source, Table, matching, read_batches
 from gdag.errors import InputError, LimitError, suggestion
-from gdag.reasoner.statistics.columns import compact, joined, typed
+from gdag.reasoner.statistics.columns import compact, fractional, joined, typed
 from gdag.reasoner.statistics.sample import Column, Floats, Sample
 from gdag.reasoner.structure.queries import Nodes, as_names
 
 MAX_COLUMNS = 2_000
-
-_PROBABILITY = ("p", "prob", "probability")
-_COUNT = ("count", "counts", "freq", "frequency")
 
 
 class Probabilities(InputError):
@@ -48,8 +45,8 @@ def read_sample(
             wanted = _wanted(batch, only, as_names(ignore))
             kinds = _kinds(batch, as_names(categorical), as_names(numeric))
             claimed = {*kinds, *map(str, only or ()), *map(str, as_names(ignore))}
-            _refuse_probabilities(batch, _unclaimed(_PROBABILITY, batch, claimed))
-            counter = _unclaimed(_COUNT, batch, claimed)
+            _refuse_probabilities(batch, _unclaimed(PROBABILITY, batch, claimed))
+            counter = _unclaimed(COUNT, batch, claimed)
             read = {**wanted, counter: counter} if counter else wanted
         for header in read:
             parts[header].append(compact(batch.frame[header]))
@@ -92,13 +89,10 @@ def _without_empty_rows(sample: Sample) -> Sample:
 def header_for(name: str, table: Table) -> str:
     """Return the column that a user named, in any letter case that leaves no doubt."""
     name = str(name)
-    if name in table.names:
-        return name
-    matches = [header for header in table.names if header.casefold() == name.casefold()]
-    if len(matches) != 1:
+    if (header := matching(name, table.names)) is None:
         hint = suggestion(name, table.names)
         raise InputError(f"the table has no column {spell(name)}{hint}", table.place())
-    return matches[0]
+    return header
 
 
 def _wanted(table: Table, only: Collection[str] | None, ignore: Iterable[str]) -> dict[str, str]:
@@ -137,7 +131,7 @@ def _refuse_probabilities(table: Table, header: str | None) -> None:
         return
     cells = table.frame[header].cast(pl.String)
     numbers = cells.cast(pl.Float64, strict=False).to_numpy()
-    chances = (numbers >= 0).all() and (numbers % 1).any() and abs(numbers.sum() - 1) < 0.1
+    chances = (numbers >= 0).all() and fractional(numbers) and abs(numbers.sum() - 1) < 0.1
     if chances or cells.str.contains(r"^\d+ ?/ ?\d+$").any():
         error = Probabilities(
             f"the column {header} makes this a distribution, and tests need a sample; "
@@ -151,7 +145,7 @@ def _refuse_probabilities(table: Table, header: str | None) -> None:
 def _counts(tally: pl.Series, others: Iterable[Column | str], table: Table) -> Floats | None:
     """Return the column `count` as counts, unless measurements beside it make it one too."""
     numeric = [column for column in others if isinstance(column, Column) and not column.levels]
-    if any((column.values % 1 > 0).any() for column in numeric):
+    if any(fractional(column.values) for column in numeric):
         return None
     counts = tally.cast(pl.String).cast(pl.Float64, strict=False).to_numpy()
     if tally.name.casefold().startswith("freq") and (numeric or np.isnan(counts).all()):

@@ -124,6 +124,12 @@ def test_columns_with_nothing_to_test_are_named():
     }
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_word_beside_an_infinity_is_refused_without_a_warning():
+    with pytest.raises(InputError, match="'x' among numbers"):
+        read_sample({"A": ["1", "inf", "x", "1"], "p": [1, 2, np.inf, 1]})
+
+
 @pytest.mark.parametrize("batch", [60, 10**6])
 @pytest.mark.parametrize(
     ("usual", "odd"), [("0.5", "#DIV/0!"), ("0.5", "inf"), ("1", "about 1"), ("yes", "Yes")]

@@ -5,7 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from gdag import InputError
+from gdag import InputError, LimitError
 from gdag.dsl import delimited
 from gdag.dsl.tables import read_matrix, read_table
 
@@ -68,6 +68,21 @@ def test_lines_are_counted_across_batches_and_quoted_line_breaks(file, monkeypat
     assert [table.place(i).line for i in range(40)] == list(range(2, 122, 3))
 
 
+@pytest.mark.parametrize("other", ["cafe\u0301", "café.", "\uff43\uff41\uff46é"])
+def test_a_second_spelling_is_the_same_value(file, other):
+    values = ["café", other, "etc.", "x²", "x2"]
+    expected = {"A": ["café", "café", "etc.", "x²", "x2"]}
+    assert cells(read_table(file("\n".join(["A", *values])))) == expected
+    assert cells(read_table({"A": values})) == expected
+
+
+@pytest.mark.parametrize("read", [read_table, read_matrix])
+def test_a_row_past_the_limit_is_refused_at_its_line(file, read):
+    with pytest.raises(LimitError, match="50,000 cells") as caught:
+        read(file("a,b\n1" + "," * 100_000 + "2"))
+    assert caught.value.place.line == 2
+
+
 def test_known_names_may_be_numbers(file):
     assert read_table(file("1,0\n0,1\n1,0"), known=["0", "1"]).names == ("1", "0")
 
@@ -94,6 +109,9 @@ def test_fractions_and_nullable_columns_stay_exact():
         ("  a b c\na 0 1 0\nb 0 0 1\nc 0 0 0", "abc"),
         (",0,1,2\n0,0,1,0\n1,0,0,1\n2,0,0,0", "012"),
         ("0,1,2\n0,1,0\n0,0,1\n0,0,0", "012"),
+        (",A,B,C\na,0,1,0\nb,0,0,1\nc,0,0,0", "ABC"),
+        ("c,b,a,\n0,1,0,a\n1,0,0,b\n0,0,0,c", "abc"),
+        (",a,b,c,Remarks\na,0,1,0,seen\nb,0,0,1,\nc,0,0,0,seen", "abc"),
     ],
 )
 def test_a_matrix_may_have_names_on_either_side(file, text, names):
