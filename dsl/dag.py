@@ -64,6 +64,11 @@ class GDAG:
         return _grouped(len(self.names), ((v, u) for u, v in self.edges))
 
     @cached_property
+    def children(self) -> Sequence[Sequence[int]]:
+        """Each node's children."""
+        return _grouped(len(self.names), self.edges)
+
+    @cached_property
     def order(self) -> Sequence[int]:
         """The nodes, with parents before their children."""
         return topological_order(len(self.names), self.edges)

@@ -9,7 +9,9 @@
 %! silent_on = ["bell", "instrumental", "triangle"]
 
 % The paper searches for a sequence of moves. One guess does the same: the DAG H they end in.
-1 { h(X, Y); h(Y, X) } 1 :- adjacent(X, Y), X < Y.
+% H orients the skeleton. Only within a facet can it go against an arrow, as the next rules show.
+1 { h(X, Y); h(Y, X) } 1 :- confounded(X, Y), X < Y.
+h(X, Y) :- arrow(X, Y), not confounded(X, Y).
 #edge (X, Y) : h(X, Y).
 
 % A child that the graph does not let read V must work V out for itself, from V's parents

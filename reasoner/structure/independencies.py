@@ -19,11 +19,12 @@ from gdag.dsl.diagram import Diagram
 from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import in_order, listed
 from gdag.dsl.spec import Independence
-from gdag.errors import InputError
+from gdag.errors import InputError, LimitError
 from gdag.reasoner.display.blocks import Block, Heading, Lines
 from gdag.reasoner.result import Json, Result
 
 DEFAULT_LIMIT = 10_000
+MAX_OBSERVED = 2_000
 
 
 class Statement(NamedTuple):
@@ -96,6 +97,12 @@ def independencies(
     if limit < 1:
         raise InputError(f"the limit must be 1 or more, not {limit}")
     dag, deadline = graph.dag, Deadline(timeout)
+    if dag.n_observed > MAX_OBSERVED:
+        raise LimitError(
+            f"independencies takes up to {MAX_OBSERVED:,} observed nodes, not {dag.n_observed:,}; "
+            "`separated` answers single queries",
+            graph.place(),
+        )
     found: list[tuple[int, int, int, list[int]]] = []
 
     def keep(model: Model) -> bool:

@@ -10,6 +10,7 @@ latent nodes inside, and a facet for each maximal set with a hidden common cause
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import comb
 from typing import NamedTuple
 
 from gdag.asp.rules import program
@@ -21,6 +22,7 @@ from gdag.errors import LimitError
 from gdag.reasoner.display.blocks import Block, Lines, Picture
 from gdag.reasoner.graph import Graph
 from gdag.reasoner.result import Json, Result
+from gdag.reasoner.structure.effort import cheapest_direction
 
 Pair = tuple[str, str]
 
@@ -88,7 +90,7 @@ class Undirected(Result):
 def mdag(dag: GDAG) -> MDAG:
     """Return the projection of a numbered graph, sorted."""
     dag.refuse_selection("the canonical projection")
-    atoms = derive(program("queries/projection"), numbered_facts(dag))
+    atoms = derive(program("queries/projection"), numbered_facts(dag), cheapest_direction(dag))
     members: dict[int, list[int]] = {}
     for v, facet in sorted(atoms["member"]):
         members.setdefault(facet, []).append(v)
@@ -112,12 +114,15 @@ def skeleton(graph: Diagram) -> Undirected:
     (('A', 'B'), ('B', 'C'))
     """
     dag = graph.dag
-    widest = max(map(len, mdag(dag).facets), default=0)
-    if widest * (widest - 1) // 2 > MAX_EDGES:
+    arrows, facets = mdag(dag)
+    if sum(comb(len(facet), 2) for facet in facets) > MAX_EDGES:
         raise LimitError(
-            f"a facet of {widest:,} nodes puts the skeleton past the limit of {MAX_EDGES:,} "
-            "edges; `project` gives the facets themselves"
+            f"facets of up to {max(map(len, facets)):,} nodes put the skeleton past the limit of "
+            f"{MAX_EDGES:,} edges; `project` gives the facets themselves"
         )
-    pairs = sorted(derive(program("queries/skeleton"), numbered_facts(dag))["joined"])
+    facts = [f"arrow({u},{v})." for u, v in arrows]
+    facts += [f"member({v},{f})." for f, facet in enumerate(facets) for v in facet]
+    rules = program("queries/skeleton", without=["projection"])
+    pairs = sorted(derive(rules, "#defined arrow/2. #defined member/2. #show.", *facts)["joined"])
     edges = tuple((dag.names[u], dag.names[v]) for u, v in pairs)
     return Undirected("skeleton", graph.observed, edges)

@@ -126,9 +126,6 @@ def _open_path(dag: GDAG, query: NumberedQuery, walks: Atoms) -> list[int]:
     """Trace a shortest walk back through the states that the rules reached, without loops."""
     held = {*query.given, *dag.selected}
     rises, enters = ({v for (v,) in walks[state]} for state in ("rises", "enters"))
-    children: dict[int, list[int]] = {}
-    for u, v in dag.edges:
-        children.setdefault(u, []).append(v)
 
     def leaving(v: int) -> list[tuple[int, bool]]:
         return [] if v in held else [(v, True)] * (v in rises) + [(v, False)] * (v in enters)
@@ -144,7 +141,7 @@ def _open_path(dag: GDAG, query: NumberedQuery, walks: Atoms) -> list[int]:
         elif v in held:
             before = [(v, False)]
         else:
-            before = [(w, True) for w in children.get(v, ()) if w in rises]
+            before = [(w, True) for w in dag.children[v] if w in rises]
         for earlier in before:
             if earlier not in after:
                 after[earlier] = state

@@ -1,6 +1,8 @@
 from itertools import combinations
 from random import Random
 
+import pytest
+
 import gdag
 from gdag.asp.rules import program
 from gdag.asp.solver import derive
@@ -72,3 +74,8 @@ def test_a_listing_that_is_cut_short_says_so():
 
 def test_alarm_has_1560_minimal_separators():
     assert len(listing(gdag.load(shared("networks/alarm.txt")))) == 1560
+
+
+def test_a_graph_past_the_limit_is_refused():
+    with pytest.raises(gdag.LimitError, match="2,001"):
+        gdag.independencies(gdag.Graph(map(str, range(2001))))

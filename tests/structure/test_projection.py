@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 import gdag
+from gdag.reasoner.structure import projection
 from helpers import oracles
 from helpers.graphs import all_gdags, build, random_gdag
 
@@ -47,6 +48,26 @@ def test_a_chain_of_ten_thousand_latent_nodes_is_one_facet():
     edges = [(f"L{i}", f"L{i + 1}") for i in range(n - 1)] + [(f"L{i}", i) for i in range(n)]
     (facet,) = gdag.project(build([], edges, [f"L{i}" for i in range(n)])).facets
     assert len(facet) == n
+
+
+def test_ten_thousand_causes_of_a_latent_chain_each_reach_its_end():
+    n = 10_000
+    edges = [(f"L{i}", f"L{i + 1}") for i in range(n - 1)] + [(i, f"L{i}") for i in range(n)]
+    graph = build([], [*edges, (f"L{n - 1}", "end")], [f"L{i}" for i in range(n)])
+    assert set(gdag.project(graph).edges) == {(str(i), "end") for i in range(n)}
+
+
+def test_growing_hidden_paths_backwards_gives_the_same_projection(monkeypatch):
+    monkeypatch.setattr(projection, "cheapest_direction", lambda _: "_backwards.")
+    rng = Random(4)
+    for _ in range(150):
+        assert_projected_by_the_definition(random_gdag(rng, rng.randint(4, 11), hidden=0.5))
+
+
+def test_a_projection_of_nine_million_edges_is_refused():
+    edges = [edge for i in range(3000) for edge in ((f"a{i}", "L"), ("L", f"b{i}"))]
+    with pytest.raises(gdag.LimitError, match="5,000,000"):
+        gdag.project(build([], edges, ["L"]))
 
 
 @pytest.mark.parametrize("command", ["project", "skeleton", "classify"])
