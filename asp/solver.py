@@ -20,7 +20,8 @@ Atoms = defaultdict[str, list[Any]]
 """The argument lists of shown atoms, by predicate."""
 
 _SLICE = 0.05
-_QUICK_CONFLICTS = "300"
+_QUICK_CONFLICTS = 300
+_UNLIMITED = 2**32 - 1
 _FUNCTION = re.compile(r"([a-z_][A-Za-z0-9_]*)(\(?)")
 
 
@@ -57,7 +58,7 @@ class Solver:
 
         self.control = Control(["--models=0", *options], logger=log)
         self._solving: Any = self.control.configuration.solve
-        self._conflicts = "umax"
+        self._conflicts = _UNLIMITED
         self.ground("base", text="\n".join(texts))
 
     def ground(self, part: str, *arguments: int, text: str = "") -> None:
@@ -79,8 +80,13 @@ class Solver:
 
     def each(self, visit: Callable[[Model], bool | None], assume: Sequence[int] = ()) -> None:
         """Call `visit` on every model, until it returns False."""
+        self._watched(visit, assume, _UNLIMITED)
+
+    def _watched(
+        self, visit: Callable[[Model], bool | None], assume: Sequence[int], conflicts: int
+    ) -> None:
         self.deadline.check()
-        self._limit("umax")
+        self._limit(conflicts)
         failures: list[BaseException] = []
 
         def guarded(model: Model) -> bool | None:
@@ -111,30 +117,38 @@ class Solver:
 
     def first(self, assume: Sequence[int] = ()) -> Atoms | None:
         """Return the shown atoms of some model, or None if there is no model."""
-        found: list[Atoms] = []
-        self._once(lambda model: found.append(read_atoms(model.symbols(shown=True))), assume)
-        return found[0] if found else None
+        return self._first(assume, _UNLIMITED)
+
+    def first_within(self, assume: Sequence[int], conflicts: int) -> Atoms | None:
+        """Do the same, but give up after some conflicts: None then proves nothing."""
+        return self._first(assume, conflicts)
 
     def satisfiable(self, assume: Sequence[int] = ()) -> bool:
         """Return whether there is a model."""
         found: list[None] = []
-        self._once(lambda _: found.append(None), assume)
+        self._once(lambda _: found.append(None), assume, _UNLIMITED)
         return bool(found)
 
-    def _once(self, visit: Callable[[Model], None], assume: Sequence[int]) -> None:
+    def _first(self, assume: Sequence[int], conflicts: int) -> Atoms | None:
+        found: list[Atoms] = []
+        self._once(lambda m: found.append(read_atoms(m.symbols(shown=True))), assume, conflicts)
+        return found[0] if found else None
+
+    def _once(self, visit: Callable[[Model], None], assume: Sequence[int], conflicts: int) -> None:
         def stop(model: Model) -> bool:
             visit(model)
             return False
 
         # Most searches end within a few conflicts, sooner than a thread would start.
         self.deadline.check()
-        self._limit(_QUICK_CONFLICTS)
-        if self.control.solve(list(assume), on_model=stop).unknown:
-            self.each(stop, assume)
+        self._limit(min(conflicts, _QUICK_CONFLICTS))
+        if self.control.solve(list(assume), on_model=stop).unknown and conflicts > _QUICK_CONFLICTS:
+            self._watched(stop, assume, conflicts)
 
-    def _limit(self, conflicts: str) -> None:
+    def _limit(self, conflicts: int) -> None:
         if conflicts != self._conflicts:
-            self._solving.solve_limit = self._conflicts = conflicts
+            self._solving.solve_limit = "umax" if conflicts == _UNLIMITED else str(conflicts)
+            self._conflicts = conflicts
 
 
 def derive(*texts: str, deadline: Deadline = NEVER) -> Atoms:

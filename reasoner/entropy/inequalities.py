@@ -53,7 +53,7 @@ class Constraint(NamedTuple):
 
 @dataclass(frozen=True)
 class Inequalities(Result):
-    """Constraints that no others in the list imply. None means that time ran out.
+    """Constraints that no others in the list imply. None means that the search gave up.
 
     They are `complete` if, with the `equations` of the observed independences, they imply all
     that Shannon's inequalities can show.
@@ -70,7 +70,7 @@ class Inequalities(Result):
             f"& {c.inequality.latex()}" + r" \tag{$*$}" * c.causal for c in self.inequalities or ()
         ]
         rows += [f"& {equation.latex()}" for equation in self.equations]
-        warning = "" if self.complete else "% Time ran out, so there may be more.\n"
+        warning = "" if self.complete else "% The search was cut short, so there may be more.\n"
         return warning + "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
 
     def to_json(self) -> Json:
@@ -92,7 +92,7 @@ class Inequalities(Result):
 
     def blocks(self) -> Iterator[Block]:
         if self.inequalities is None:
-            yield Heading("unknown: time ran out; raise --timeout")
+            yield Heading("unknown: the search was cut short; try a longer --timeout")
             return
         count = sum(c.causal for c in self.inequalities)
         yield Heading(f"inequalities: {len(self.inequalities)}, beyond the independences: {count}")
@@ -108,7 +108,7 @@ class Inequalities(Result):
             yield "The observed independences:"
             yield Lines([f"  {equation}" for equation in self.equations])
         if not self.complete:
-            yield "Time ran out, so there may be more or stronger ones; raise --timeout."
+            yield "The search was cut short, so there may be more or stronger ones; see --timeout."
 
 
 def inequalities(

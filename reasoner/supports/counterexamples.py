@@ -7,7 +7,6 @@ from gdag.asp.rules import program
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline
 from gdag.reasoner.structure.projection import MDAG
-from gdag.reasoner.supports.bounded import first_within
 from gdag.reasoner.supports.model import Grid
 
 Triple = tuple[int, int, int]
@@ -44,7 +43,7 @@ class Counterexamples:
                 self._grounded[values] = self._ground(values)
             solver, confuses = self._grounded[values]
             assume = [-confuses[root] for root in roots if confuses[root]]
-            if (atoms := first_within(solver, assume, _CONFLICTS)) is not None:
+            if (atoms := solver.first_within(assume, _CONFLICTS)) is not None:
                 return [(v, i, j) for v, i, j in atoms["confuses"]]
         return None
 

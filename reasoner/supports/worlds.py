@@ -13,7 +13,6 @@ from typing import NamedTuple
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline, OutOfTime
-from gdag.reasoner.supports.bounded import first_within
 from gdag.reasoner.supports.model import Grid, Model
 from gdag.reasoner.supports.problem import Problem
 
@@ -62,7 +61,7 @@ class Worlds:
     def covering(self) -> Model | None:
         """Look briefly for a model that gives every outcome. Finding none proves nothing."""
         assume = [self._literal("occurs", 0, leaf) for leaf in self.problem.leaves]
-        atoms = first_within(self.solver, assume, _CONFLICTS * len(assume))
+        atoms = self.solver.first_within(assume, _CONFLICTS * len(assume))
         return None if atoms is None else self._model(atoms["responds"])
 
     def seeded(self, seeds: Mapping[int, int]) -> Model | None:

@@ -2,7 +2,6 @@ import pytest
 
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline, OutOfTime
-from gdag.reasoner.supports.bounded import first_within
 
 PIGEONS = "{ on }. 1 { at(P, 1..13) } 1 :- P = 1..14, on. :- at(P, H), at(Q, H), P < Q."
 
@@ -16,13 +15,13 @@ def after_an_easy_search():
 
 def test_the_bound_holds_after_another_search():
     solver, on = after_an_easy_search()
-    assert first_within(solver, [on], 400) is None
+    assert solver.first_within([on], 400) is None
 
 
 @pytest.mark.parametrize("conflicts", [10, 400])
 def test_the_next_search_keeps_its_deadline_and_has_no_bound(conflicts):
     solver, on = after_an_easy_search()
-    first_within(solver, [on], conflicts)
+    solver.first_within([on], conflicts)
     solver.deadline = Deadline(0.2)
     with pytest.raises(OutOfTime):
         solver.first([on])
