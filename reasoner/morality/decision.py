@@ -4,7 +4,6 @@ Guessing gets through large graphs, and its failures add up to a proof that can 
 The solver learns from its failures, and so gets through graphs that encode hard problems.
 """
 
-import math
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -21,7 +20,6 @@ Method = Literal["elimination", "forced arrows", "search", "solver"]
 
 _FIRST_RESTARTS = 4
 _TURN = 3.0
-_PROVING = 6.0
 
 
 @dataclass(frozen=True)
@@ -89,9 +87,9 @@ def _take_turns(problem: Problem, search: Search, deadline: Deadline) -> Decisio
         if moral:
             return _found("solver", remainder.state)
         if moral is False:
-            search.patience = math.inf
+            search.refuting = True
             with suppress(OutOfTime):
-                _run(search, deadline.within(min(_PROVING, deadline.remaining / 2)))
+                _run(search, deadline.within(deadline.remaining / 2))
             if search.state.finished:
                 raise BugError("the morality rules have no model for a graph that has a DAG")
             return Decision("solver", None, search.proof or [])

@@ -48,7 +48,8 @@ class _Level:
 class Search:
     """A search from a reduced graph, a step at a time. It ends in a DAG or in a `proof`.
 
-    It starts again with another strategy after `patience` dead ends that get no further.
+    It starts again with another strategy after a few dead ends that get no further. Once it is
+    `refuting`, it never does, and splits on the nodes that recent dead ends depended on.
     """
 
     def __init__(self, state: Elimination) -> None:
@@ -56,7 +57,8 @@ class Search:
         self.families = state.families
         self.proof: Proof | None = None
         self.dead_ends = self.restarts = 0
-        self.patience: float = _PATIENCE
+        self.refuting = False
+        self._blame: Counter[int] = Counter()
         self._levels: list[_Level] = []
         self._guesses: dict[int, Guess] = {}
         self._queue: list[tuple[float, int]] = []
@@ -78,7 +80,7 @@ class Search:
         self._stalled += 1
         if len(self.state.parents) > self._furthest:
             self._furthest, self._stalled = len(self.state.parents), 0
-        if self._stalled > self.patience * 2 ** (self.restarts // STRATEGIES):
+        if not self.refuting and self._stalled > _PATIENCE * 2 ** (self.restarts // STRATEGIES):
             self._restart()
         else:
             self._back_up(*self._earliest_obstacle())
@@ -97,12 +99,19 @@ class Search:
             guesses[v] = guess(state, v, self._missed[v], self.restarts % STRATEGIES)
             heappush(self._queue, (guesses[v].risk, v))
         self._stale = set()
-        risk, v = heappop(self._queue)
-        while v not in state.undecided or risk != guesses[v].risk:
-            risk, v = heappop(self._queue)
+        v = self._most_blamed() if self.refuting else self._safest()
         split = Split(v, guesses[v].denied)
         self._levels.append(_Level(split, self.families.allowed[v], len(state.parents)))
         self._deny(self._levels[-1])
+
+    def _safest(self) -> int:
+        while True:
+            risk, v = heappop(self._queue)
+            if v in self.state.undecided and risk == self._guesses[v].risk:
+                return v
+
+    def _most_blamed(self) -> int:
+        return max(self.state.undecided, key=lambda v: (self._blame[v], -self._guesses[v].risk, v))
 
     def _deny(self, level: _Level) -> None:
         v, parents = level.split
@@ -153,6 +162,7 @@ class Search:
             self._undo(level)
             if not level.among(uses):
                 continue
+            self._blame[level.split.node] += self.dead_ends
             if level.refuted:
                 proof = [level.split, *level.refuted, *proof]
                 uses |= level.uses

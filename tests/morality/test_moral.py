@@ -109,7 +109,7 @@ def test_the_solver_takes_over_from_a_search_that_stalls(monkeypatch, seed):
 
 def test_a_no_without_a_proof_says_so_and_does_not_verify(monkeypatch):
     monkeypatch.setattr(decision, "_FIRST_RESTARTS", 0)
-    monkeypatch.setattr(decision, "_PROVING", 0)
+    monkeypatch.setattr(decision, "_run", lambda search, pause: None)
     answer = gdag.moral(gdag.reduce([[1], [-1]]))
     assert (answer.moral, answer.verified) == (False, False)
     assert "solver alone" in str(answer)

@@ -42,6 +42,14 @@ def test_the_graph_is_moral_exactly_when_the_formula_is_satisfiable():
     assert min(verdicts.values()) > 60
 
 
+def test_an_unsatisfiable_formula_of_ten_variables_and_sixty_clauses_gets_a_checked_proof():
+    rng = random.Random(1)
+    formulas = (random_clauses(rng, 10, 60, sizes=(3,)) for _ in range(20))
+    reduction = gdag.reduce(next(clauses for clauses in formulas if not satisfiable(clauses)))
+    answer = gdag.moral(disguised(rng, reduction.nodes, reduction.edges)[0], timeout=300)
+    assert (answer.moral, answer.verified) == (False, True)
+
+
 def test_each_satisfying_assignment_and_no_other_has_a_dag():
     clauses = [[1, -1, 2], [1, 2, 2], [-2, -3]]
     graph = gdag.reduce(clauses)
