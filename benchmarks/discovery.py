@@ -41,8 +41,11 @@ def alarm(rows, seed):
     return {v: columns[v] for v in states if v not in HIDDEN}, gdag.Graph((), edges, latent=HIDDEN)
 
 
-def gaussian(rows, seed, size=50):
-    """Return a sample with a hidden cause of three for every ten variables, and its graph."""
+def gaussian(rows, seed, size=50, coded=0):
+    """Return a sample with a hidden cause of three for every ten variables, and its graph.
+
+    The variables numbered below `coded` are rounded to -1, 0 or 1 before they affect others.
+    """
     rng = np.random.default_rng(seed)
     names = [f"X{v}" for v in rng.permutation(size)]
     parents = {v: [u for u in names[:i] if rng.random() < 3 / size] for i, v in enumerate(names)}
@@ -55,8 +58,15 @@ def gaussian(rows, seed, size=50):
         weights = rng.uniform(0.3, 0.9, len(parents[v])) * rng.choice([-1, 1], len(parents[v]))
         causes = (w * columns[u] for w, u in zip(weights, parents[v], strict=True))
         columns[v] = sum(causes, rng.normal(size=rows))
+        if int(v[1:]) < coded:
+            columns[v] = columns[v].round().clip(-1, 1)
     edges = [(u, "->", v) for v in names for u in parents[v]]
     return {v: columns[v] for v in sorted(names)}, gdag.Graph(names, edges, latent=hidden)
+
+
+def mixed(rows, seed):
+    """Return a sample of 13 numbers and 7 categories, and its graph."""
+    return gaussian(rows, seed, size=20, coded=7)
 
 
 def ends(edges):
@@ -136,7 +146,7 @@ _LOAD = "import sys, pandas; values = pandas.read_csv(sys.argv[1]).values; test 
 def rows(seed):
     peers = {andrey: "andrey-core", causallearn: "causal-learn"}
     peers = {tool: name for tool, name in peers.items() if installed(tool.__name__)}
-    jobs = [(alarm, 10_000, 3), (alarm, 100_000, 1)] * ALARM.exists() + [(gaussian, 5_000, 6)]
+    jobs = [(alarm, 10_000, 3), (alarm, 100_000, 3)] * ALARM.exists() + [(gaussian, 5_000, 8)]
     for model, size, samples in jobs:
         job, seeds = f"{model.__name__}, {size:,} rows", range(seed, seed + samples)
         mine, scores = compared(ours, model, size, seeds)
@@ -158,6 +168,8 @@ def rows(seed):
     for model in [alarm] * ALARM.exists() + [gaussian]:
         run = command("discover", saved(model, 1_000_000, seed), "--json", repeat=1)
         yield Row(f"`gdag discover`, {model.__name__}, 1,000,000 rows", run)
+    run = command("discover", saved(mixed, 100_000, seed), "--json", repeat=1)
+    yield Row("`gdag discover`, 20 mixed variables, 100,000 rows", run)
     wide = saved(partial(gaussian, size=500), 5_000, seed)
     yield Row("`gdag discover`, gaussian, 500 variables", command("discover", wide, repeat=1))
     graph = scratch("oracle.gdag", gaussian(1, seed)[1].to_dsl())

@@ -34,6 +34,9 @@ ALPHA = 0.01
 TIMEOUT = 600.0
 MAX_VARIABLES = 2_000
 
+# The search only compares p-values with alpha, so one that is this much smaller need not be exact.
+_PLAIN = 1e-6
+
 
 def discover(
     data: "Source | None" = None,
@@ -149,7 +152,8 @@ def _from_sample(
     names = sample.names
     _check_size(len(names), plan.method)
     knowledge = resolve(plan.stated, names, sample.left_out)
-    tests = Measured(Tester(sample, test, plan.deadline), plan.deadline)
+    plain = 0 if plan.method == "exact" else alpha * _PLAIN
+    tests = Measured(Tester(sample, test, plan.deadline), plan.deadline, plain)
     with tests.progress(progress):
         untested = tests.untested()
         if len(untested) == len(names) * (len(names) - 1) // 2:

@@ -135,5 +135,6 @@ def _statements(graph: Diagram, deadline: Deadline) -> tuple[list[Independence],
         listing = independencies(graph, limit=MAX_STATEMENTS, timeout=deadline.remaining)
         if listing.complete:
             return [Independence((x,), (y,), z) for x, y, z in listing.independencies], True
+        deadline.check()
     parts = (([x], [y], given) for (x, y), (given, _) in first.items())
     return [Independence(*map(dag.named, sets)) for sets in parts], False

@@ -8,6 +8,7 @@ import numpy as np
 from gdag.deadline import Deadline
 from gdag.reasoner.discovery.skeleton import Given, Pair, all_tests
 from gdag.reasoner.statistics.sample import Outcomes, Queries
+from gdag.reasoner.statistics.screening import Screened
 from gdag.reasoner.statistics.tester import Tester
 
 _REMEMBERED = 500_000
@@ -15,12 +16,13 @@ _ROWS_AT_ONCE = 10**8
 
 
 class Measured:
-    """A tester that counts its tests."""
+    """A tester that counts its tests. A p-value below `plain` may come from part of the rows."""
 
-    def __init__(self, tester: Tester, deadline: Deadline) -> None:
+    def __init__(self, tester: Tester, deadline: Deadline, plain: float = 0) -> None:
         self.tester, self.count, self._deadline = tester, 0, deadline
         columns = tester.sample.columns
         self._quick = not any(column.levels or column.missing for column in columns)
+        self._many = Screened(tester, plain, deadline) if plain and not self._quick else tester.many
         self._step = 50_000 if self._quick else max(10, _ROWS_AT_ONCE // len(columns[0].values))
         self._known: dict[tuple[int, ...], list[float]] = {}
         self._show: Callable[[int, int], None] = lambda size, done: None
@@ -56,7 +58,7 @@ class Measured:
         parts = [np.empty((4, 0))]
         for start in range(0, len(queries), self._step):
             self._deadline.check()
-            parts.append(np.array(self.tester.many(queries[start : start + self._step])))
+            parts.append(np.array(self._many(queries[start : start + self._step])))
             self.count += parts[-1].shape[1]
             self._show(queries.shape[1] - 2, parts[-1].shape[1])
         return np.hstack(parts)

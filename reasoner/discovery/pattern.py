@@ -107,7 +107,10 @@ class Discovery(Result):
         if self.untested:
             yield f"The data cannot test these edges, so they stay: {self._pairs(self.untested)}."
         if self.cut:
-            yield f"Not every set was tried as a separator of: {self._pairs(self.cut)}."
+            yield (
+                "These edges may be spurious, since some sets were too many or too large to test: "
+                f"{self._pairs(self.cut)}."
+            )
         if self.knowledge.unused:
             yield f"The knowledge names {listed(self.knowledge.unused)}, which match no variable."
 

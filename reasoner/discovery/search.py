@@ -119,6 +119,8 @@ class _Search:
                             pool, queries = pool[~near], queries[~near]
                         outcomes = self.test(queries)
                         decided[pool[~np.isnan(outcomes.p) | (outcomes.df == 0)]] = True
+                        starved = np.unique(pool[np.isnan(outcomes.p) & (outcomes.df > 0)])
+                        self.cut.update(pair(*e) for e in part[starved].tolist())
                         self.record(queries, outcomes.p, pools)
                 hopeful.append(part[decided])
             if not any(map(len, hopeful)):

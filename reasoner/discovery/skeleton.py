@@ -45,7 +45,7 @@ class Skeleton:
     """The pairs that stay joined, and a separator with its p-value for each other pair.
 
     `poll` counts the separators of triples' ends. The edges in `untested` rest on no
-    test, and for those in `cut` there were too many sets to try them all.
+    test, and for those in `cut` there were too many sets, or too few rows, to try them all.
     """
 
     names: tuple[str, ...]

@@ -116,7 +116,7 @@ class GaussianTests:
         matrix, rows = self._matrix, self._sample.size
         if len(numeric) > len(matrix):
             matrix, rows = correlations(self._sample, numeric)
-        if rows <= len(numeric) + 2:
+        if rows <= len(numeric) + 2 or np.linalg.eigvalsh(matrix)[0] >= _COLLINEAR:
             return []
         variances, directions = np.linalg.eigh(matrix)
         equations = directions[:, variances < _COLLINEAR]

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -79,11 +78,7 @@ def _without_empty_rows(sample: Sample) -> Sample:
     if not all(column.missing for column in sample.columns):
         return sample
     kept = reduce(np.logical_or, (column.present for column in sample.columns))
-    if not (empty := len(kept) - int(kept.sum())):
-        return sample
-    columns = [replace(c, values=c.values[kept], missing=c.missing - empty) for c in sample.columns]
-    counts = None if sample.counts is None else sample.counts[kept]
-    return replace(sample, columns=tuple(columns), counts=counts)
+    return sample if kept.all() else sample.part(np.flatnonzero(kept))
 
 
 def header_for(name: str, table: Table) -> str:

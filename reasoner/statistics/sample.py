@@ -1,7 +1,7 @@
 """Observations ready for testing, and what a batch of tests returns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -20,13 +20,18 @@ ROWS_PER_DEGREE = 10
 class Column:
     """Numbers, with NaN where one is missing, or category codes, with `levels` for missing.
 
-    `missing` is the number of such cells in the user's table.
+    `missing` is the number of such cells.
     """
 
     name: str
     values: NDArray[Any]
     levels: int
     missing: int
+
+    def part(self, rows: NDArray[np.intp]) -> "Column":
+        """Return some of the cells."""
+        missing = int((~self.present[rows]).sum())
+        return replace(self, values=self.values[rows], missing=missing)
 
     @cached_property
     def present(self) -> NDArray[np.bool_]:
@@ -70,6 +75,12 @@ class Sample:
     def size(self) -> int:
         """The number of observations."""
         return len(self.columns[0].values) if self.counts is None else int(self.counts.sum())
+
+    def part(self, rows: NDArray[np.intp]) -> "Sample":
+        """Return some of the rows."""
+        columns = tuple(column.part(rows) for column in self.columns)
+        counts = None if self.counts is None else self.counts[rows]
+        return replace(self, columns=columns, counts=counts)
 
     def complete(self, columns: Iterable[int]) -> NDArray[np.intp] | slice:
         """Return the rows that have a value in each of these columns."""

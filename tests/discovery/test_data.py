@@ -152,6 +152,24 @@ def test_too_little_data_is_no_answer():
     assert all(mark == "o-o" for _, mark, b in found.edges if b == "E")
 
 
+def test_an_edge_is_named_if_the_rows_are_too_few_to_condition():
+    alike = np.repeat([0, 1, 2], 20)
+    every = np.array([*product(range(3), repeat=3)]).T
+    found = gdag.discover({v: np.r_[alike, every[i]] for i, v in enumerate("ABC")})
+    assert found.cut == tuple(combinations("ABC", 2))
+    assert "may be spurious" in str(found)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("rare", [False, True])
+def test_screening_on_part_of_the_rows_changes_no_answer(monkeypatch, rare):
+    data = mixed() | ({"E": np.eye(1, 3000)[0] * 0.5} if rare else {})
+    options = {"numeric": ["E"] * rare}
+    whole = gdag.discover(data, **options)
+    monkeypatch.setattr("gdag.reasoner.statistics.screening._SIZES", (100, 700))
+    assert gdag.discover(data, **options).to_json() == whole.to_json()
+
+
 def test_collinear_columns_are_named():
     data = linear(Y_SHAPE, 500)
     assert "A, B and S are collinear" in str(gdag.discover(data | {"S": data["A"] + data["B"]}))
