@@ -13,6 +13,14 @@ from gdag.reasoner.result import Json
 MAX_PARTS = 12
 
 
+def beginnings(dag: GDAG, size: int) -> Iterator[GDAG]:
+    """Yield the parts on the first `size` observed nodes, then on twice as many, up to half."""
+    order = [v for v in dag.order if v < dag.n_observed]
+    while 2 * size <= len(order):
+        yield dag.part(order[:size])
+        size *= 2
+
+
 def failing_parts(dag: GDAG, passes: Callable[[GDAG], bool]) -> Iterator[GDAG]:
     """Yield different minimal parts that do not pass, of a graph that does not pass."""
 

@@ -10,7 +10,7 @@ from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.errors import BugError, LimitError
 from gdag.reasoner.classification.apply import confirm, find_certificate
-from gdag.reasoner.classification.parts import failing_parts, lifted
+from gdag.reasoner.classification.parts import beginnings, failing_parts, lifted
 from gdag.reasoner.classification.verdict import Attempt
 from gdag.reasoner.graph import Graph
 from gdag.reasoner.result import Json
@@ -65,6 +65,7 @@ class Search:
         """Try cheap criteria before searches, and small graphs before large ones."""
         cheap = [c for c in self.chosen if c.proves == "interesting" and not c.search]
         plan = (
+            (cheap, self._early_part()),
             ([c for c in self.chosen if c.proves == "uninteresting"], iter([self.dag])),
             (cheap, self._targets()),
             ([c for c in self.chosen if c.search], self._targets()),
@@ -139,6 +140,22 @@ class Search:
             yield first
         yield self.dag
         yield from parts
+
+    def _early_part(self) -> Iterator[GDAG]:
+        """Yield a failing part among a large graph's first nodes, which spares it the rest."""
+        hlp = criterion_named("hlp")
+        if hlp not in self.chosen:
+            return
+        budget = self.deadline.within(self.deadline.remaining / 4)
+
+        def passes(part: GDAG) -> bool:
+            return bool(self.find(hlp, part, budget))
+
+        with suppress(OutOfTime, MemoryError):
+            for start in beginnings(self.dag, _QUICK_OBSERVED):
+                if not passes(start):
+                    yield next(failing_parts(start, passes), start)
+                    return
 
     def _parts(self) -> Iterator[GDAG]:
         yield from self._found_parts
