@@ -18,7 +18,7 @@ MAX_CELLS = 200_000_000
 MAX_WIDTH = 50_000
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
-_BATCH = 16 * 2**20
+_BATCH = 4 * 2**20
 _SAMPLE = 200
 _SEPARATORS = "\t;, "
 _DECORATION = r"^\s*(```.*|sep=.\s*)$"

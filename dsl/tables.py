@@ -96,7 +96,11 @@ def read_table(source: Source, known: Collection[str] = ()) -> Table:
 
     A header of numbers is refused as a row of data, unless they are among the `known` names.
     """
-    batches = list(read_batches(source, known))
+    return whole(list(read_batches(source, known)))
+
+
+def whole(batches: Sequence[Table]) -> Table:
+    """Return the pieces of a table as one."""
     if len(batches) == 1:
         return batches[0]
     lines = pl.concat([batch.lines for batch in batches if batch.lines is not None])

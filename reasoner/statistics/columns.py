@@ -17,14 +17,14 @@ _SIGNS = {"+", "-"}
 
 
 def compact(column: pl.Series) -> pl.Series:
-    """Return one batch of a column as floats if it holds only numbers, and else as categories."""
+    """Return one batch of a column as numbers if it holds only those, and else as categories."""
     column = column.alias("")  # polars reads a name such as "*" as a pattern.
     if column.dtype != pl.String:
-        return column.cast(pl.Float64)
+        return _narrow(column.cast(pl.Float64))
     if not (column[0] or "")[:1].isalpha():
         numbers = column.cast(pl.Float64, strict=False)
         if numbers.null_count() == column.null_count():
-            return without_nan(numbers)
+            return _narrow(numbers)
     # The first rows usually show every category, and looking them up is quicker than hashing.
     values = column.head(_FEW).drop_nulls().unique().sort()
     coded = column.cast(pl.Enum(values), strict=False)
@@ -35,8 +35,18 @@ def compact(column: pl.Series) -> pl.Series:
         absent &= values != "-"
     kind = pl.Enum(values.filter(~absent))
     if kind.categories.cast(pl.Float64, strict=False).null_count() == 0:
-        return without_nan(column.cast(pl.Float64, strict=False))
+        return _narrow(column.cast(pl.Float64, strict=False))
     return coded if coded.dtype == kind else column.cast(kind, strict=False)
+
+
+def _narrow(numbers: pl.Series) -> pl.Series:
+    """Keep category codes in one byte each."""
+    numbers = without_nan(numbers)
+    if (numbers[0] or 0.0).is_integer():
+        codes = numbers.cast(pl.Int8, strict=False)
+        if codes.eq_missing(numbers).all():
+            return codes
+    return numbers
 
 
 def fractional(numbers: Floats) -> bool:
@@ -45,10 +55,15 @@ def fractional(numbers: Floats) -> bool:
 
 
 def joined(parts: list[pl.Series]) -> pl.Series:
-    """Return the compact batches of a column as one."""
+    """Return the compact batches of a column as one, of floats or of categories."""
+    if all(part.dtype.is_numeric() for part in parts):
+        return pl.concat([part.cast(pl.Float64) for part in parts])
     if all(part.dtype == parts[0].dtype for part in parts):
         return pl.concat(parts)
     texts = pl.concat([part.cast(pl.String) for part in parts])
+    if any(part.dtype.is_numeric() for part in parts):
+        # Those parts have lost their spelling, so that "1" must become "1.0" in the others too.
+        texts = texts.cast(pl.Float64, strict=False).cast(pl.String).fill_null(texts)
     return texts.cast(pl.Enum(texts.unique().drop_nulls().sort()))
 
 

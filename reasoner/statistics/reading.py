@@ -1,14 +1,15 @@
 """Turn a user's table into a sample."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import reduce
+from itertools import chain
 
 import numpy as np
 import polars as pl
 
 from gdag.dsl.names import in_order, spell
-from gdag.dsl.tables import COUNT, PROBABILITY, Source, Table, matching, read_batches
+from gdag.dsl.tables import COUNT, PROBABILITY, Source, Table, matching, read_batches, whole
 from gdag.errors import InputError, LimitError, suggestion
 from gdag.reasoner.statistics.columns import compact, fractional, joined, typed
 from gdag.reasoner.statistics.sample import Column, Floats, Sample
@@ -39,18 +40,19 @@ def read_sample(
     """
     parts: defaultdict[str, list[pl.Series]] = defaultdict(list)
     lines = []
-    for batch in read_batches(source, only or ()):
-        if not parts:
-            wanted = _wanted(batch, only, as_names(ignore))
-            kinds = _kinds(batch, as_names(categorical), as_names(numeric))
-            claimed = {*kinds, *map(str, only or ()), *map(str, as_names(ignore))}
-            _refuse_probabilities(batch, _unclaimed(PROBABILITY, batch, claimed))
-            counter = _unclaimed(COUNT, batch, claimed)
-            read = {**wanted, counter: counter} if counter else wanted
-        for header in read:
+    batches = read_batches(source, only or ())
+    first = next(batches)
+    wanted = _wanted(first, only, as_names(ignore))
+    kinds = _kinds(first, as_names(categorical), as_names(numeric))
+    claimed = {*kinds, *map(str, only or ()), *map(str, as_names(ignore))}
+    if chance := _unclaimed(PROBABILITY, first, claimed):
+        first = _unless_distribution(first, batches, chance)
+    counter = _unclaimed(COUNT, first, claimed)
+    for batch in chain([first], batches):
+        for header in {*wanted, counter} if counter else wanted:
             parts[header].append(compact(batch.frame[header]))
         lines += [] if batch.lines is None else [batch.lines]
-    table = Table(pl.DataFrame(), batch.file, pl.concat(lines) if lines else None)
+    table = Table(pl.DataFrame(), first.file, pl.concat(lines) if lines else None)
     found = {
         name: typed(name, joined(parts.pop(header)), kinds.get(header, default), table)
         for header, name in wanted.items()
@@ -121,20 +123,27 @@ def _unclaimed(words: Iterable[str], table: Table, claimed: Iterable[str]) -> st
     return next((header for header in table.names if header.casefold() in free), None)
 
 
-def _refuse_probabilities(table: Table, header: str | None) -> None:
-    if header is None:
-        return
-    cells = table.frame[header].cast(pl.String)
-    numbers = cells.cast(pl.Float64, strict=False).to_numpy()
-    chances = (numbers >= 0).all() and fractional(numbers) and abs(numbers.sum() - 1) < 0.1
-    if chances or cells.str.contains(r"^\d+ ?/ ?\d+$").any():
-        error = Probabilities(
-            f"the column {header} makes this a distribution, and tests need a sample; "
-            "give counts in a column called count, or use `gdag check`",
-            table.place(),
-        )
-        error.table = table
-        raise error
+def _unless_distribution(table: Table, rest: Iterator[Table], header: str) -> Table:
+    """Return the table, with as many further batches as show that `header` is a variable."""
+    read, total, fractions, decimals = [], 0.0, False, False
+    for batch in chain([table], rest):
+        read.append(batch)
+        cells = batch.frame[header].cast(pl.String)
+        numbers = cells.cast(pl.Float64, strict=False).to_numpy()
+        total += np.where(numbers >= 0, numbers, np.inf).sum()
+        fractions |= cells.str.contains(r"^\d+ ?/ ?\d+$").any()
+        decimals |= fractional(numbers)
+        if total >= 1.1 and not fractions:
+            return whole(read)
+    if not fractions and not (decimals and total > 0.9):
+        return whole(read)
+    error = Probabilities(
+        f"the column {header} makes this a distribution, and tests need a sample; "
+        "give counts in a column called count, or use `gdag check`",
+        table.place(),
+    )
+    error.table = whole(read)
+    raise error
 
 
 def _counts(tally: pl.Series, others: Iterable[Column | str], table: Table) -> Floats | None:

@@ -80,8 +80,11 @@ def test_counts_stand_for_rows():
     assert gdag.discover(counts).separators == gdag.discover(words()).separators
 
 
-def test_a_distribution_is_read_exactly(cli, file):
-    rows = "".join(f"{a},{b},{a | b},1/4\n" for a, b in product((0, 1), repeat=2))
+@pytest.mark.parametrize("batch", [15, 1000])
+@pytest.mark.parametrize("p", ["1/4", "0.25"])
+def test_a_distribution_is_read_exactly(cli, file, monkeypatch, batch, p):
+    monkeypatch.setattr("gdag.dsl.delimited._BATCH", batch)
+    rows = "".join(f"{a},{b},{a | b},{p}\n" for a, b in product((0, 1), repeat=2))
     found = cli("discover", file("A,B,C,p\n" + rows), "--json").json
     assert (found["edges"], found["data"]) == ([["A", "o->", "C"], ["B", "o->", "C"]], None)
 

@@ -130,6 +130,15 @@ def test_a_word_beside_an_infinity_is_refused_without_a_warning():
         read_sample({"A": ["1", "inf", "x", "1"], "p": [1, 2, np.inf, 1]})
 
 
+@pytest.mark.parametrize("values", [["1", "2", "3 or more"], ["200", "300", "more"], [1, 2, 2.5]])
+def test_a_value_is_the_same_in_every_batch(file, monkeypatch, values):
+    monkeypatch.setattr(delimited, "_BATCH", 60)
+    cells = values[:2] * 30 + values * 10
+    path = file("A,B\n" + "".join(f"{cell},{i % 2}\n" for i, cell in enumerate(cells)))
+    column = read_sample(path).columns[0]
+    assert np.unique(column.values, return_counts=True)[1].tolist() == [40, 40, 10]
+
+
 @pytest.mark.parametrize("batch", [60, 10**6])
 @pytest.mark.parametrize(
     ("usual", "odd"), [("0.5", "#DIV/0!"), ("0.5", "inf"), ("1", "about 1"), ("yes", "Yes")]
