@@ -110,7 +110,8 @@ class Folder:
     def _tally(path: Path) -> Tally:
         try:
             data = path.read_bytes()
-            wanted = [name for name in pl.read_parquet_schema(data) if name != "certificate"]
+            schema = pl.read_parquet_schema(io.BytesIO(data))
+            wanted = [name for name in schema if name != "certificate"]
             rows = pl.read_parquet(data, columns=wanted)
             tally = Tally(_counts(rows, "criterion"))
             for text, spec in rows.filter(verdict="unknown").select("projection", "graph").rows():
