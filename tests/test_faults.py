@@ -1,5 +1,6 @@
 """Interrupts, closed pipes, full disks and long use."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -68,6 +69,16 @@ def test_a_closed_pipe_gets_a_message_and_no_traceback():
     with start("models") as run:
         run.stdout.close()
         assert run.stderr.read() == b"gdag: the pipe closed before all the output was written\n"
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_pipe_that_closes_midway_is_no_success(file, unbuffered):
+    spec = file("\n".join(f"n{i} -> n{i + 1}" for i in range(20_000)))
+    env = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    with start("convert", spec, "--to", "dot", stderr=subprocess.STDOUT, env=env) as run:
+        assert run.stdout.readline() == b"digraph {\n"
+        run.stdout.close()
+    assert run.returncode == 141
 
 
 @linux

@@ -13,6 +13,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from types import ModuleType
+from typing import TextIO
 
 from gdag.errors import GdagError, InputError, suggestion
 from gdag.plugins import module_named, module_names
@@ -30,14 +31,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         text, status = _answer(list(argv))
     except GdagError as error:
-        print(f"gdag: {error}", file=sys.stderr)
-        return 2
+        return _fail(error)
     except OSError as error:  # Such as a full disk under a library's temporary file.
-        print(f"gdag: the system refused an operation: {error}", file=sys.stderr)
-        return 2
+        return _fail(f"the system refused an operation: {error}")
     except MemoryError:
-        print("gdag: out of memory; try a smaller input", file=sys.stderr)
-        return 2
+        return _fail("out of memory; try a smaller input")
     return _show(text) or status
 
 
@@ -48,6 +46,9 @@ def _own_the_process() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        if isinstance(raw := sys.stdout.buffer, io.RawIOBase):
+            # Under `python -u`, the rest of a partial write would be lost in silence.
+            sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), "utf-8", "backslashreplace")
 
 
 def _answer(argv: list[str]) -> tuple[str, int]:
@@ -80,16 +81,26 @@ def _answer(argv: list[str]) -> tuple[str, int]:
 
 def _show(text: str) -> int:
     try:
-        print(text.removesuffix("\n"), flush=True)
+        print(text.removesuffix("\n") + "\n", end="", flush=True)
     except OSError as error:
-        # Python flushes again on exit, which would print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _silence(sys.stdout)
         if isinstance(error, BrokenPipeError):
-            print("gdag: the pipe closed before all the output was written", file=sys.stderr)
-            return _CLOSED_PIPE
-        print(f"gdag: cannot write the output: {error.strerror}", file=sys.stderr)
-        return 2
+            return _fail("the pipe closed before all the output was written", _CLOSED_PIPE)
+        return _fail(f"cannot write the output: {error.strerror}")
     return 0
+
+
+def _fail(cause: object, status: int = 2) -> int:
+    try:
+        print(f"gdag: {cause}", file=sys.stderr)
+    except OSError:  # Standard error may be the same closed pipe.
+        _silence(sys.stderr)
+    return status
+
+
+def _silence(stream: TextIO) -> None:
+    # Python flushes again on exit, which would print a traceback.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _command(name: str) -> ModuleType:
