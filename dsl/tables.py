@@ -37,6 +37,7 @@ COUNT = ("count", "counts", "frequency", "freq")
 
 _DECIMAL_COMMA = r"^([+-]?[0-9]*),([0-9]+(?:[eE][+-]?[0-9]+)?)$"
 _THOUSANDS = r"^[+-]?[1-9][0-9]{0,2},[0-9]{3}$"
+_NULLS = frozenset({"None", "nan", "NaN", "NaT", "<NA>"})
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
 _RESPELT = r"[\p{M}\u1160-\u11ff\uff01-\uff5e\xa0]|\p{L}\.$"
 
@@ -280,7 +281,7 @@ def _series(values: Any, name: str) -> pl.Series:
         series = _series(levels.tolist(), name).extend_constant(None, 1).gather(codes)
     else:
         cells = values.tolist() if hasattr(values, "tolist") else values
-        texts = [None if cell is None or cell != cell else str(cell) for cell in cells]
+        texts = [c if isinstance(c, str) else None if str(c) in _NULLS else str(c) for c in cells]
         series = pl.Series(texts, dtype=pl.String)
     if series.dtype.is_float():
         return without_nan(series)
@@ -358,7 +359,11 @@ def _square(
     height, place = len(columns), origin.place()
     order = [label or "" for label in labels or names or map(str, range(1, height + 1))]
     if len(names or order) != height:
-        raise InputError(f"the matrix has {height} columns but {len(names or ())} names", place)
+        raise InputError(
+            f"the matrix has {height} columns but {len(names or ())} names; "
+            "the header must be one row that names each column",
+            place,
+        )
     _check_names(names or order, place)
     named = dict(zip(names or order, columns, strict=True))
     ordered = {}

@@ -93,6 +93,11 @@ def test_frames_keep_their_missing_values(make):
     assert cells(table) == {"A": ["x", None, "y"], "B": ["0.25", None, "2.5"]}
 
 
+def test_a_list_may_hold_any_librarys_missing_value():
+    table = read_table({"A": [1, None, np.nan, pd.NA, pd.NaT, "None"]})
+    assert cells(table) == {"A": ["1", None, None, None, None, "None"]}
+
+
 def test_fractions_and_nullable_columns_stay_exact():
     frame = pd.DataFrame({"p": [Fraction(1, 3), 1], "n": pd.array([1, None], dtype="Int64")})
     assert cells(read_table(frame)) == {"p": ["1/3", "1"], "n": ["1", None]}
