@@ -8,6 +8,7 @@ parent does, and unlike `multiprocessing` it never imports the user's script.
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,7 @@ T = TypeVar("T")
 MEMORY_LIMIT = 4 * 2**30
 
 _GRACE = 0.3
+_SET_PARENT_DEATH_SIGNAL = 1
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     "from gdag.asp.sandbox import serve; serve()"
@@ -121,8 +123,12 @@ def serve() -> None:
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     if sys.platform == "linux":
+        import ctypes
         import resource
 
+        # Graphviz holds the interpreter's lock, which keeps `_listen` from noticing the end.
+        # This also fires if only the thread that started the child ends.
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         with suppress(ValueError):  # A lower limit is in force already.
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
     try:

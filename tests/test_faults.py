@@ -53,10 +53,17 @@ def busy_children(parent):
 
 @linux
 @pytest.mark.parametrize(
-    "command", ["census --observed 5 --workers 2", "classify open-1 --rules {}"]
+    "command",
+    [
+        "census --observed 5 --workers 2",
+        "census --observed 5 --workers 2 --out {0}.out",  # This one loads polars.
+        "classify open-1 --rules {0}",
+        "draw {1} -o {1}.svg",
+    ],
 )
 def test_ctrl_c_ends_a_command_and_its_children_without_a_traceback(file, command):
-    arguments = command.format(file(RUNAWAY, "runaway.lp")).split()
+    tangle = "\n".join(f"n{v * v % 997 % v} -> n{v} <- n{v // 2}" for v in range(1, 2000))
+    arguments = command.format(file(RUNAWAY, "runaway.lp"), file(tangle)).split()
     with start(*arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
         started = eventually(lambda: busy_children(run.pid))
         run.send_signal(signal.SIGINT)

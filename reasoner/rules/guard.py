@@ -27,7 +27,7 @@ def sandboxed(function: Callable[..., T], *arguments: object, deadline: Deadline
     except IndexError:
         pass
     else:
-        # An idle child may have died meanwhile, as it does of Ctrl-C at a prompt.
+        # An idle child may have died meanwhile, of Ctrl-C at a prompt or with its first thread.
         with suppress(Crashed):
             return _call(*idle, function, arguments, deadline)
     return _call(Sandbox(), 0.0, function, arguments, deadline)

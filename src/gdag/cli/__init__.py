@@ -9,12 +9,12 @@ import argparse
 import io
 import json
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from types import ModuleType
 from typing import TextIO
 
+from gdag.cli.interrupt import end_on_interrupt
 from gdag.errors import GdagError, InputError, suggestion
 from gdag.plugins import module_named, module_names
 
@@ -40,10 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _own_the_process() -> None:
-    # Python cannot raise KeyboardInterrupt inside the grounder, so let Ctrl-C end the
-    # process. Files are replaced in one step, and child processes follow their parent.
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    end_on_interrupt()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         if isinstance(raw := sys.stdout.buffer, io.RawIOBase):
