@@ -101,12 +101,6 @@ def facet_sets(n: int, edges: int) -> list[int]:
     return _least_images(_complexes(n), (1 << automorphisms(n, edges)) @ sets.T)
 
 
-def gdags(n: int) -> Iterator[GDAG]:
-    """Yield every GDAG of n nodes, up to isomorphism."""
-    for edges in unlabelled_dags(n):
-        yield from (gdag_of(n, edges, latent) for latent in latent_sets(n, edges))
-
-
 def shapes(n: int) -> Iterator[Shape]:
     """Yield every mDAG of n observed nodes, up to isomorphism."""
     for arrows in unlabelled_dags(n):
