@@ -7,6 +7,7 @@ import argparse
 import random
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 
 from benchmarks.harness import Measure, Row
 
@@ -28,8 +29,8 @@ def _line(row: Row) -> str:
 
 
 def main() -> None:
-    files = Path(__file__).parent.glob("[a-z]*.py")
-    subjects = sorted(path.stem for path in files if path.stem != "harness")
+    modules = {module.name for module in iter_modules([str(Path(__file__).parent)])}
+    subjects = sorted(modules - {"harness", "__main__"})
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("subjects", nargs="*", help=f"any of {', '.join(subjects)} (default: all)")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: fresh")

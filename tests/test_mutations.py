@@ -1,4 +1,4 @@
-"""A short run of benchmarks/certificates.py, and proof that it would notice a fault."""
+"""A short run of benchmarks/certificates, and proof that it would notice a fault."""
 
 from importlib import import_module
 from pathlib import Path
@@ -45,4 +45,4 @@ def test_a_checker_that_skips_a_condition_is_caught(
 
 def test_the_oracle_finds_the_five_interesting_graphs_on_three_nodes(certificates):
     # Khanna, Ansanelli, Pusey and Wolfe (2023) count 5 among the 46.
-    assert sum(not certificates.meets_hlp(graph) for graph in all_mdags(3)) == 5
+    assert sum(not certificates.truth.meets_hlp(graph) for graph in all_mdags(3)) == 5

@@ -1,0 +1,222 @@
+"""Whether an answer's claim is true, by oracles that use none of the checker.
+
+They are the definitions by brute force, random classical models, and the fact that a graph on up
+to four observed nodes is interesting exactly if it fails the HLP condition. A rounded table or a
+sample is judged as it is written. Random models, and the features that `compare` is judged by,
+can expose a false claim but cannot prove a true one.
+"""
+
+import random
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, permutations, product
+from typing import Any
+
+import clingo
+import networkx as nx
+
+import gdag
+from gdag.reasoner.entropy.syntax import parse_inequality
+from gdag.reasoner.result import Json
+from helpers import oracles
+from helpers.entropy import classical
+from helpers.graphs import powerset
+from helpers.morality import moral_edges
+
+_MODELS = 25
+_SLACK = 1e-9
+
+
+def _graph(written: Json) -> gdag.Graph:
+    edges = [(a, "->", b) for a, b in written["edges"]]
+    edges += [(a, "<->", b) for a, b in written.get("bidirected", ()) if a != b]
+    return gdag.Graph(written["observed"] + written["latent"], edges, latent=written["latent"])
+
+
+_statements, _projection = cache(oracles.statements), cache(oracles.projection)
+
+
+@cache
+def meets_hlp(graph: gdag.Graph) -> bool:
+    """Return whether the graph simulates a DAG with its independences, trying every order."""
+    apart, (arrows, facets) = _statements(graph), _projection(graph)
+    apart = apart | {(y, x, given) for x, y, given in apart}
+    separable = {(x, y) for x, y, _ in apart}
+    for order in permutations(graph.observed):
+        pairs = list(combinations(order, 2))
+        dag = [pair for pair in pairs if pair not in separable]
+        parents = {v: frozenset(u for u, w in dag if w == v) for v in order}
+        copiers = {v: {w for u, w in dag if u == v and (u, w) not in arrows} for v in order}
+        if all(u in parents[v] or (u, v, parents[v]) in apart for u, v in pairs) and all(
+            any({v, *nodes} <= facet for facet in facets) and parents[v] <= parents[w]
+            for v, nodes in copiers.items()
+            for w in nodes
+        ):
+            return True
+    return False
+
+
+def _rows(graph: gdag.Graph, table: Json) -> tuple[tuple[Any, ...], ...]:
+    columns = list(map(table["nodes"].index, graph.observed))
+    return tuple(tuple(row[i] for i in columns) for row in table["rows"])
+
+
+def _weights(graph: gdag.Graph, table: Json) -> dict[tuple[Any, ...], Fraction]:
+    weights = map(Fraction, table["count" if "count" in table else "p"])
+    return {row: w for row, w in zip(_rows(graph, table), weights, strict=True) if w}
+
+
+def _in_i(graph: gdag.Graph, table: Json) -> bool:
+    weights = _weights(graph, table)
+
+    def mass(row: tuple[Any, ...], nodes: set[str]) -> Fraction:
+        columns = list(map(graph.observed.index, nodes))
+        return sum(w for other, w in weights.items() if all(other[i] == row[i] for i in columns))
+
+    return all(
+        mass(row, {x, y, *z}) * mass(row, {*z}) == mass(row, {x, *z}) * mass(row, {y, *z})
+        for x, y, z in _statements(graph)
+        for row in weights
+    )
+
+
+# Fraser (2020): t rows can occur together if they can with t values for each source.
+_WORLDS = """
+#defined sees/3. #defined shows/4. #defined seed/2.
+1 { gives(W, R) : row(R) } 1 :- world(W).
+responds(V, S, P, X) :- gives(W, R), sees(W, V, S), shows(R, V, P, X).
+:- responds(V, S, P, X), responds(V, S, P, Y), X < Y.
+:- seed(W, R), not gives(W, R).
+"""
+
+
+@cache
+def _can_give(graph: gdag.Graph, wanted: tuple[Any, ...], allowed: tuple[Any, ...]) -> bool:
+    """Return whether some classical model gives the wanted rows, and only allowed ones."""
+    (arrows, facets), nodes = _projection(graph), graph.observed
+    sources = [*facets, *({v} for v in set(nodes).difference(*facets))]
+    number: defaultdict[Any, int] = defaultdict(lambda: len(number))
+    facts = [f"row(0..{len(allowed) - 1})."]
+    for (r, row), (i, v) in product(enumerate(allowed), enumerate(nodes)):
+        context = tuple(value for u, value in zip(nodes, row, strict=True) if (u, v) in arrows)
+        facts.append(f"shows({r},{i},{number[context]},{number[row[i]]}).")
+    for w, world in enumerate(product(wanted, repeat=len(sources))):
+        facts.append(f"world({w}).")
+        for i, v in enumerate(nodes):
+            seen = tuple(value for fed, value in zip(sources, world, strict=True) if v in fed)
+            facts.append(f"sees({w},{i},{number[seen]}).")
+        if len(set(world)) == 1:
+            facts.append(f"seed({w},{allowed.index(world[0])}).")
+    control = clingo.Control(["--warn=none"])
+    control.add(_WORLDS + "".join(facts))
+    control.ground([("base", [])])
+    return bool(control.solve().satisfiable)
+
+
+def _refutes(graph: gdag.Graph, conflict: Json, allowed: tuple[Any, ...]) -> bool:
+    wanted = _rows(graph, conflict)
+    return set(wanted) <= set(allowed) and not _can_give(graph, wanted, allowed)
+
+
+def _least_slack(distribution: gdag.Distribution, text: str) -> float:
+    inequality = parse_inequality(text, distribution.nodes)
+    held = (pair for term in inequality.terms for pair in term.setting)
+    if any(value not in distribution.values[name] for name, value in held):
+        return 0.0
+    return min(map(distribution.evaluate, inequality.slacks()))
+
+
+@cache
+def _models(graph: gdag.Graph) -> list[gdag.Distribution]:
+    """Return random models with the named latent nodes in view."""
+    shown = gdag.Graph(graph.nodes, graph.edges)
+    return [classical(random.Random(seed), shown) for seed in range(_MODELS)]
+
+
+@cache
+def _always(graph: gdag.Graph, text: str) -> bool:
+    return all(_least_slack(model, text) > -_SLACK for model in _models(graph))
+
+
+def true_classification(answer: Json) -> bool:
+    graph, witness = _graph(answer["graph"]), answer["certificate"].get("witness")
+    if answer["verdict"] == "uninteresting":
+        return meets_hlp(graph) and witness is None
+    return not meets_hlp(graph) and (witness is None or _in_i(graph, witness))
+
+
+def true_comparison(answer: Json) -> bool:
+    graphs = [_graph(answer[key]) for key in ("graph", "second_graph")]
+    nodes = graphs[0].observed
+    if nodes != graphs[1].observed:
+        return not answer["equivalent"] and not answer.get("same_skeleton")
+
+    def features(graph: gdag.Graph) -> tuple[Any, ...]:
+        """Return what C determines: the sets that can share a bit, I, and the verdict."""
+        bits = {
+            frozenset(some): ((0,) * len(nodes), tuple(int(v in some) for v in nodes))
+            for some in powerset(nodes)[1:]
+        }
+        shared = {some for some, rows in bits.items() if _can_give(graph, rows, rows)}
+        return {s for s in shared if len(s) == 2}, shared, _statements(graph), meets_hlp(graph)
+
+    first, second = map(features, graphs)
+    skeletons = answer.get("same_skeleton") in (None, first[0] == second[0])
+    return skeletons and answer["equivalent"] == (first == second)
+
+
+def true_proof(answer: Json) -> bool:
+    return _always(_graph(answer["graph"]), answer["inequality"])
+
+
+def true_list(answer: Json) -> bool:
+    texts = [entry["inequality"] for entry in answer["inequalities"]] + answer["equations"]
+    return all(_always(_graph(answer["graph"]), text) for text in texts)
+
+
+def true_check(answer: Json) -> bool:
+    graph, table = _graph(answer["graph"]), answer["distribution"]
+    in_i, weights = _in_i(graph, table), _weights(graph, table)
+    if answer["in_I"] not in (None, in_i):
+        return False
+    if answer["in_C"] is not False:
+        return answer["in_C"] is None or (in_i and meets_hlp(graph))
+    if not in_i:
+        return True
+    certificate = answer["certificate"]
+    if certificate["kind"] == "support":
+        return _refutes(graph, certificate["refutation"], tuple(weights))
+    total, text = sum(weights.values()), certificate["inequality"]
+    chances = {row: weight / total for row, weight in weights.items()}
+    distribution = gdag.Distribution.from_probabilities(graph.observed, chances)
+    return _always(graph, text) and _least_slack(distribution, text) < 0
+
+
+def true_support(answer: Json) -> bool:
+    graph, certificate = _graph(answer["graph"]), answer["certificate"]
+    allowed = _rows(graph, answer["support"])
+    if answer["feasible"]:
+        return _can_give(graph, allowed, allowed)
+    rows = _rows(graph, certificate["conflict"])
+    fewer = combinations(rows, len(rows) - 1) if certificate["minimal"] else ()
+    minimal = all(_can_give(graph, wanted, allowed) for wanted in fewer)
+    return minimal and _refutes(graph, certificate["conflict"], allowed)
+
+
+def true_morality(answer: Json) -> bool:
+    edges = {tuple(sorted(edge)) for edge in answer["graph"]["edges"]}
+    required, forbidden = ({*map(tuple, answer[key])} for key in ("required", "forbidden"))
+
+    def fits(arrows: set[Any]) -> bool:
+        wished = required <= arrows and not forbidden & arrows
+        return (
+            wished
+            and moral_edges(arrows) == edges
+            and nx.is_directed_acyclic_graph(nx.DiGraph(list(arrows)))
+        )
+
+    if answer["moral"]:
+        return fits({*map(tuple, answer["dag"])})
+    choices = product(*([edge, edge[::-1], None] for edge in edges))
+    return not any(fits({*arrows} - {None}) for arrows in choices)
