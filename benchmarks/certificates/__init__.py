@@ -5,34 +5,17 @@ A false claim that is accepted, an exception and a slow check are faults.
 
 import json
 import random
-import re
-import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from functools import cache
-from itertools import combinations, permutations, product
-from pathlib import Path
-from typing import Any
-
-import clingo
-import networkx as nx
 
 import gdag
 from benchmarks.certificates import answers, truth
 from benchmarks.certificates.mutations import copied, mutant_of, places
 from benchmarks.fuzz import PATIENCE
 from benchmarks.harness import Row, call
-from gdag.asp.criterion import criteria
-from gdag.reasoner.classification.parts import lifted
-from gdag.reasoner.entropy.syntax import parse_inequality
 from gdag.reasoner.result import Json
-from helpers import oracles
-from helpers.entropy import INEQUALITY_4, P_PRIME, P_TILDE, as_text, classical, random_terms
-from helpers.graphs import build, powerset, random_mdag
-from helpers.morality import moral_edges, undirected
 
 MUTANTS = 60_000
 """How many are tried in all."""

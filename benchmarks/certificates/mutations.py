@@ -93,8 +93,8 @@ def _splice(rng: random.Random, answer: Json, pool: Pool) -> None:
 
 
 def _some_graph(rng: random.Random, answer: Json) -> Json:
-    places = (place for place in places(answer) if place[2] in ("graph", "second_graph"))
-    return rng.choice([holder[key] for holder, key, _ in places])
+    graphs = (place for place in places(answer) if place[2] in ("graph", "second_graph"))
+    return rng.choice([holder[key] for holder, key, _ in graphs])
 
 
 def _change_edge(rng: random.Random, answer: Json, _: Pool) -> None:
