@@ -15,6 +15,7 @@ DETERMINED = 1e-11
 _COLLINEAR = 2e-5
 _CHUNK = 2**17
 _TESTS = 5_000
+_UNTHREADED = 10**8
 
 
 def correlations(sample: Sample, columns: Sequence[int]) -> tuple[Floats, int]:
@@ -30,11 +31,13 @@ def correlations(sample: Sample, columns: Sequence[int]) -> tuple[Floats, int]:
         return products, 0
     ends = [(kept.mean(), float(np.ptp(kept)) or np.inf) for kept in (v[rows] for v in values)]
     centre, scale = np.array(ends).T[:, :, None]
+    # On a busy machine, waking the threads of `@` takes longer than a small product without them.
+    small = products.size * size < _UNTHREADED
     step = max(1024, _CHUNK // len(values))
     for start in range(0, size, step):
         part = slice(start, start + step) if isinstance(rows, slice) else rows[start : start + step]
         block = (np.array([column[part] for column in values]) - centre) / scale
-        products += block @ block.T
+        products += np.einsum("ik,jk", block, block) if small else block @ block.T
     spread = np.sqrt(np.maximum(products.diagonal(), 1e-100))
     return products / np.outer(spread, spread), size
 
