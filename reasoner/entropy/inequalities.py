@@ -131,10 +131,7 @@ def inequalities(
         elimination = Elimination(dag, graph.observed, settings, deadline)
         if excess := elimination.scopes.excess:
             raise LimitError(f"the graph needs {excess}", graph.place())
-        cone = elimination.scopes.within()
-        cuts, searched = _cuts(elimination, cone, deadline.within(timeout * _SEARCH_SHARE))
-        cuts.sort(key=lambda cut: sum(map(abs, cut.values())), reverse=True)
-        kept = cuts if searched else cuts[-_PARTIAL:]
+        cone, kept, searched = _search(elimination, deadline.within(timeout * _SEARCH_SHARE))
         found, proved = _constraints(
             elimination, cone, kept, deadline.within(deadline.remaining * _PROOF_SHARE)
         )
@@ -156,6 +153,20 @@ def _settings(dag: GDAG, fine_grain: Mapping[str, int | Iterable[object]]) -> li
     if prod(map(len, choices)) > MAX_WORLDS:
         raise LimitError(f"the values make more settings than the limit of {MAX_WORLDS}")
     return list(product(*choices))
+
+
+def _search(elimination: Elimination, deadline: Deadline) -> tuple[Cone, list[Column], bool]:
+    """Search inside the worlds, then across them. Return the last cone, the cuts, and if done."""
+    scopes = elimination.scopes
+    kept: list[Column] = []
+    for build in [scopes.within, *[scopes.across] * scopes.can_join]:
+        cone = build()
+        cuts, searched = _cuts(elimination, cone, deadline)
+        cuts.sort(key=lambda cut: sum(map(abs, cut.values())), reverse=True)
+        if not searched:
+            return cone, cuts[-_PARTIAL:] + kept, False
+        kept = cuts
+    return cone, kept, True
 
 
 def _constraints(

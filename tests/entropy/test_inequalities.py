@@ -27,6 +27,21 @@ def test_bell_has_no_ordinary_inequality_beyond_its_independences():
     assert list(map(str, found.equations)) == ["I(X:B,Y) = 0", "I(Y:A,X) = 0"]
 
 
+def test_fine_graining_both_settings_of_bell_gives_those_of_braunstein_and_caves():
+    bell = gdag.parse("X -> A <-> B <- Y")
+    found = gdag.inequalities(bell, fine_grain={"X": 2, "Y": 2})
+    slacks = [next(c.inequality.slacks()) for c in found.inequalities if c.causal]
+    published = [
+        f"H(A|B,X={x},Y={1 - y}) + H(B|A,X={1 - x},Y={1 - y}) + H(A|B,X={1 - x},Y={y})"
+        f" - H(A|B,X={x},Y={y})"
+        for x in (0, 1)
+        for y in (0, 1)
+    ]
+    p = gdag.Distribution.load("L ~ uniform(7); A = L mod (2 + X); B = L // (2 + 3*Y)")
+    assert found.complete
+    assert sorted(map(p.evaluate, slacks)) == pytest.approx(sorted(map(p.evaluate, published)))
+
+
 def test_fine_graining_finds_what_settles_16(cli):
     listed = cli("inequalities", "hlp-16", "--fine-grain", "A", "--json").json["inequalities"]
     assert [entry["inequality"] for entry in listed if entry["causal"]] == [
