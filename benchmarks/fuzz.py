@@ -106,7 +106,7 @@ def _sample(text: str) -> object:
 
 
 def _matrix(text: str) -> object:
-    from gdag.dsl.tables import read_matrix
+    from gdag.dsl.matrices import read_matrix
 
     return read_matrix(Excerpt(text, Place("table")))
 

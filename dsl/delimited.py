@@ -2,7 +2,6 @@
 
 import csv
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import polars as pl
 
 from gdag.dsl.spec import Excerpt
 from gdag.errors import InputError, LimitError, Place
-from gdag.files import StrPath, display_name, read_text
+from gdag.files import StrPath, display_name, opened, textual
 
 MAX_CELLS = 200_000_000
 MAX_WIDTH = 50_000
@@ -115,26 +114,17 @@ def read_rows(source: StrPath | Excerpt) -> Iterator[Rows]:
 
 def _pieces(path: StrPath) -> Iterator[str]:
     """Yield a file's text in runs of whole rows, so that it is never all in memory."""
-    place = Place(display_name(path))
-    try:
-        source = sys.stdin.fileno() if path == "-" else path
-        with open(source, encoding="utf-8-sig", closefd=path != "-") as stream:
-            while piece := stream.read(_BATCH) + stream.readline(_BATCH):
-                if len(piece) == 2 * _BATCH:
-                    raise LimitError(f"a line is longer than {_BATCH >> 20} MB", place)
-                if "\0" in piece:
-                    raise UnicodeError
-                parts, quotes = [piece], piece.count('"')
-                # A quoted cell may run over the end of the piece.
-                while quotes % 2 and len(parts) < 1000:
-                    parts.append(stream.readline(_BATCH))
-                    quotes += parts[-1].count('"')
-                yield "".join(parts)
-    except UnicodeError:
-        raise InputError("this is not UTF-8 text; save it as CSV in UTF-8", place) from None
-    except (OSError, ValueError) as error:
-        read_text(path)  # It words the usual causes.
-        raise InputError(f"cannot read it: {error}", place) from None
+    with opened(path) as stream:
+        while piece := textual(stream.read(_BATCH) + stream.readline(_BATCH)):
+            if len(piece) == 2 * _BATCH:
+                message = f"a line is longer than {_BATCH >> 20} MB"
+                raise LimitError(message, Place(display_name(path)))
+            parts, quotes = [piece], piece.count('"')
+            # A quoted cell may run over the end of the piece.
+            while quotes % 2 and len(parts) < 1000:
+                parts.append(stream.readline(_BATCH))
+                quotes += parts[-1].count('"')
+            yield "".join(parts)
 
 
 def _separator(sample: list[str]) -> str:

@@ -1,8 +1,8 @@
-"""Read a table or a square matrix, from a file, from text or from a data frame.
+"""Read a table from a file, from text or from a data frame.
 
 Importing this module imports polars, so import it where a table is read.
 
->>> table = read_table(Excerpt("Doses\\n\\nA; p\\n0; 0,25\\n1; 3/4", Place("doses.csv")))
+>>> (table,) = read_batches(Excerpt("Doses\\n\\nA; p\\n0; 0,25\\n1; 3/4", Place("doses.csv")))
 >>> table.names, table.text("p"), table.place(1).line
 (('A', 'p'), ['0.25', '3/4'], 5)
 """
@@ -30,10 +30,6 @@ class Frame(Protocol):
     @property
     def columns(self) -> Any: ...
 
-
-PROBABILITY = ("probability", "prob", "p")
-COUNT = ("count", "counts", "frequency", "freq")
-"""The names of a column that weighs the rows."""
 
 _DECIMAL_COMMA = r"^([+-]?[0-9]*),([0-9]+(?:[eE][+-]?[0-9]+)?)$"
 _THOUSANDS = r"^[+-]?[1-9][0-9]{0,2},[0-9]{3}$"
@@ -92,14 +88,6 @@ def without_nan(numbers: pl.Series) -> pl.Series:
     return numbers.fill_nan(None) if isnan(numbers.sum()) else numbers
 
 
-def read_table(source: Source, known: Collection[str] = ()) -> Table:
-    """Return a table that has a header and at least one row.
-
-    A header of numbers is refused as a row of data, unless they are among the `known` names.
-    """
-    return whole(list(read_batches(source, known)))
-
-
 def whole(batches: Sequence[Table]) -> Table:
     """Return the pieces of a table as one."""
     if len(batches) == 1:
@@ -109,10 +97,14 @@ def whole(batches: Sequence[Table]) -> Table:
 
 
 def read_batches(source: Source, known: Collection[str] = ()) -> Iterator[Table]:
-    """Yield a table in pieces, so that a caller can shrink each before it reads the next."""
+    """Yield a table in pieces, so that a caller can shrink each before it reads the next.
+
+    It has a header and at least one row. A header of numbers is refused as a row of data, unless
+    they are among the `known` names.
+    """
     if isinstance(source, str | os.PathLike | Excerpt):
         return _from_text(read_rows(source), known)
-    return iter([source if isinstance(source, Table) else _from_columns(source)])
+    return iter([source if isinstance(source, Table) else from_columns(source)])
 
 
 def _from_text(batches: Iterator[Rows], known: Collection[str]) -> Iterator[Table]:
@@ -129,9 +121,9 @@ def _from_text(batches: Iterator[Rows], known: Collection[str]) -> Iterator[Tabl
         if batch is rows:
             first = int(_has_index(header, columns))
             _check_header(header[first:], columns[first:], known, place)
-            _check_names(header[first:], place, first)
+            check_names(header[first:], place, first)
         _refuse_totals(columns[0], batch)
-        columns, commas = _with_points(columns[first:], batch, commas)
+        columns, commas = with_points(columns[first:], batch, commas)
         if not batch.plain:
             columns = list(map(_spelt_alike, columns))
         frame = pl.DataFrame(dict(zip(header[first:], columns, strict=True)))
@@ -175,7 +167,8 @@ def _check_header(
         )
 
 
-def _check_names(names: Sequence[str], place: Place, skipped: int = 0) -> None:
+def check_names(names: Sequence[str], place: Place, skipped: int = 0) -> None:
+    """Refuse a header with a blank, faulty or repeated name."""
     for number, name in enumerate(names, 1 + skipped):
         if not name:
             raise InputError(
@@ -198,7 +191,7 @@ def _refuse_totals(column: pl.Series, rows: Rows) -> None:
         raise InputError(f"this row starts with {last} and is not data; delete it", rows.place(-1))
 
 
-def _with_points(
+def with_points(
     columns: list[pl.Series], rows: Rows, settled: bool
 ) -> tuple[list[pl.Series], bool]:
     """Turn decimal commas into points, once some cell has `settled` that they are decimal."""
@@ -235,7 +228,8 @@ def _spelt_alike(column: pl.Series) -> pl.Series:
     return column.replace(odd.filter(known), plain.filter(known))
 
 
-def _from_columns(source: Any) -> Table:
+def from_columns(source: Any) -> Table:
+    """Return a data frame, or a mapping from names to columns, as a table."""
     place = Place("<table>")
     if isinstance(source, pl.DataFrame):
         pairs = [(column.name, column) for column in source]
@@ -250,7 +244,7 @@ def _from_columns(source: Any) -> Table:
     columns = [_series(values, name) for name, (_, values) in zip(names, pairs, strict=True)]
     if _has_index(names, columns):
         del names[0], columns[0]
-    _check_names(names, place)
+    check_names(names, place)
     if not columns or not len(columns[0]):
         raise InputError("the table is empty", place)
     for name, column in zip(names, columns, strict=True):
@@ -289,90 +283,3 @@ def _series(values: Any, name: str) -> pl.Series:
         return series
     series = series.cast(pl.String).str.strip_chars()
     return _spelt_alike(series.set(series == "", None))
-
-
-def read_matrix(source: Source | Iterable[Iterable[Any]]) -> Table:
-    """Return a square matrix, in which row i and column i have the name `names[i]`.
-
-    Names may stand above the matrix, to its left, or both; without any they count from 1.
-    """
-    if isinstance(source, str | os.PathLike | Excerpt):
-        return _matrix_from_text(list(read_rows(source)))
-    given: Any = source
-    if not hasattr(given, "columns") and not hasattr(given, "items"):
-        if not hasattr(given, "__iter__"):
-            raise InputError(f"a matrix is a path, a DataFrame or rows, not {given!r}")
-        rows = _from_columns(dict(enumerate(given, 1))).frame
-        _require_square(rows.width, rows.height, Place("<table>"))
-        return _square(list(rows.transpose()), None, None, Table(rows, "<table>"))
-    table = _from_columns(given)
-    columns, names, labels = list(table.frame), list(table.names), None
-    if len(columns) == len(table) + 1:
-        labels, columns, names = table.text(names[0]), columns[1:], names[1:]
-    elif hasattr(given, "index") and list(given.index) != list(range(len(table))):
-        labels = [str(label).strip() for label in given.index]
-    _require_square(len(table), len(columns), table.place())
-    return _square(columns, names, labels, table)
-
-
-def _matrix_from_text(batches: list[Rows]) -> Table:
-    lines, cells = pl.concat([b.lines for b in batches]), pl.concat([b.cells for b in batches])
-    rows = without_title(Rows(batches[0].file, lines, cells))
-    top, model = rows.row(0), rows.lines[-1]
-    top, width = top[: used_width(top)], used_width(rows.row(-1))
-
-    def is_name(cell: str) -> bool:
-        return not NUMBER.fullmatch(cell) and cell.casefold() not in ("true", "false")
-
-    headed = is_name(top[-1]) or not top[0] or len(rows) == width + 1 or len(top) == width - 1
-    rows, width = rows.after(headed), max(width, len(top))
-    split = rows.columns(width, model)
-    # Of the columns of words beside a matrix, the first names its rows and the rest are remarks.
-    ends = zip(rows.row(0), rows.row(-1), strict=False) if len(rows) else ()
-    aside = [i for i, pair in enumerate(ends) if all(is_name(cell or "0") for cell in pair)]
-    if width - len(aside) != len(rows):
-        aside = [0] * (width == len(rows) + 1 or 0 in aside)
-    _require_square(len(rows), width - len(aside), Place(rows.file))
-    columns = list(split)
-    labels = columns[aside[0]].to_list() if aside else None
-    if 0 in aside and top[0] and len(top) < width:
-        top = ["", *top]
-    names = [name for i, name in enumerate(top) if i not in aside] if headed else None
-    columns, _ = _with_points([c for i, c in enumerate(columns) if i not in aside], rows, False)
-    return _square(columns, names, labels, Table(pl.DataFrame(), rows.file, rows.lines))
-
-
-def _require_square(height: int, width: int, place: Place) -> None:
-    if height != width or not height:
-        raise InputError(
-            f"the matrix has {height:,} rows and {width:,} columns, and must be square", place
-        )
-
-
-def _square(
-    columns: list[pl.Series],
-    names: list[str] | None,
-    labels: Sequence[str | None] | None,
-    origin: Table,
-) -> Table:
-    """Name the columns, and put them in the order of the rows."""
-    height, place = len(columns), origin.place()
-    order = [label or "" for label in labels or names or map(str, range(1, height + 1))]
-    if len(names or order) != height:
-        raise InputError(
-            f"the matrix has {height} columns but {len(names or ())} names; "
-            "the header must be one row that names each column",
-            place,
-        )
-    _check_names(names or order, place)
-    named = dict(zip(names or order, columns, strict=True))
-    ordered = {}
-    for row, label in enumerate(order):
-        name = matching(label, named)
-        if name is None or name in ordered:
-            problem = "an earlier row" if name else "no column"
-            raise InputError(
-                f"this row is called {spell(label)}, and {problem} has that name", origin.place(row)
-            )
-        ordered[name] = named[name]
-    return Table(pl.DataFrame(ordered), origin.file, origin.lines)

@@ -9,6 +9,7 @@ from itertools import chain
 from math import lcm
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from gdag.dsl.headers import COUNT, PROBABILITY
 from gdag.dsl.names import listed, spell
 from gdag.errors import InputError, LimitError, Place, suggestion
 from gdag.reasoner.entropy.terms import Value, as_value
@@ -22,8 +23,6 @@ MAX_SAMPLE = 10**12
 Outcome = tuple[Value, ...]
 Kind = Literal["exact", "rounded", "sample"]
 
-_PROBABILITY = ("probability", "prob", "p")
-_COUNT = ("count", "counts", "frequency", "freq")
 _NUMBER = re.compile(
     r"\+?[0-9]{1,500} ?/ ?[1-9][0-9]{0,499}"
     r"|[-+]?([0-9]{1,99}\.?[0-9]{0,500}|\.[0-9]{1,500})([eE][-+]?[0-9]{1,3})? ?%?"
@@ -56,7 +55,7 @@ def read_weights(source: "Source", nodes: Collection[str], hidden: Collection[st
         for row, outcome, cell, repeats in _distinct_rows(table, list(names), column):
             place = table.place(row)
             starts.setdefault(outcome, place)
-            if column is None or column.casefold() in _COUNT:
+            if column is None or column.casefold() in COUNT:
                 counts[outcome] += repeats * (_count(cell, place) if column else 1)
             elif outcome in cells or repeats > 1:
                 raise InputError("this outcome of the nodes has two rows; give it one", place)
@@ -140,7 +139,7 @@ def _roles(
         elif len(alike) == 1 and alike[0] not in names.values():
             names[column] = alike[0]
     others = [column for column in table.names if column not in names]
-    weights = [column for column in others if column.casefold() in _PROBABILITY + _COUNT]
+    weights = [column for column in others if column.casefold() in PROBABILITY + COUNT]
     if not nodes:
         # A capital P is a node's name, unless it holds fractions.
         if "P" in weights and not any({*"./"} & {*(cell or "")} for cell in table.text("P")):

@@ -17,8 +17,9 @@ from numpy.typing import NDArray
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.diagram import Diagram
+from gdag.dsl.matrices import read_matrix
 from gdag.dsl.names import listed, spell
-from gdag.dsl.tables import Source, Table, read_matrix
+from gdag.dsl.tables import Source, Table
 from gdag.errors import InputError, LimitError, Place
 from gdag.reasoner.statistics.correction import CORRECTIONS, check_alpha, corrected
 from gdag.reasoner.statistics.sample import ROWS_PER_DEGREE, Floats, Sample

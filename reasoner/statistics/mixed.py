@@ -9,9 +9,11 @@ through a curve. Cutting numbers into bins instead would leave dependence within
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from gdag.deadline import NEVER, Deadline
 from gdag.reasoner.statistics.gaussian import DETERMINED
@@ -34,10 +36,17 @@ _ROWS = 20_000
 def residual_tests(sample: Sample, queries: Queries, deadline: Deadline = NEVER) -> Outcomes:
     """Test columns of any kinds."""
     found = np.zeros((3, len(queries)))
-    for number, query in enumerate(queries.tolist()):
-        deadline.check()
-        found[:, number] = _test(sample, query)
+    # The matrices are small. On a busy machine, threads would only wait for each other.
+    with _libraries().limit(limits=1, user_api="blas"):
+        for number, query in enumerate(queries.tolist()):
+            deadline.check()
+            found[:, number] = _test(sample, query)
     return chi_square_outcomes(*found)
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _test(sample: Sample, query: list[int]) -> tuple[float, float, float]:

@@ -8,8 +8,9 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
+from gdag.dsl.headers import COUNT, PROBABILITY
 from gdag.dsl.names import in_order, spell
-from gdag.dsl.tables import COUNT, PROBABILITY, Source, Table, matching, read_batches, whole
+from gdag.dsl.tables import Source, Table, matching, read_batches, whole
 from gdag.errors import InputError, LimitError, suggestion
 from gdag.reasoner.statistics.columns import compact, fractional, joined, typed
 from gdag.reasoner.statistics.sample import Column, Floats, Sample

@@ -3,7 +3,10 @@
 import os
 import stat
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from gdag.errors import InputError, LimitError, Place
 
@@ -17,21 +20,37 @@ def display_name(path: StrPath) -> str:
     return "<stdin>" if path == "-" else os.fspath(path)
 
 
-def read_text(path: StrPath, limit: int = MAX_TEXT_BYTES) -> str:
-    """Return a UTF-8 file, or standard input for "-", with its line endings made "\\n"."""
+@contextmanager
+def opened(path: StrPath) -> Iterator[TextIO]:
+    """Open a UTF-8 file, or standard input for "-", with its line endings made "\\n".
+
+    A failure to read it, or a `UnicodeError` from the caller, becomes an `InputError`.
+    """
     place = Place(display_name(path))
     try:
         source = sys.stdin.fileno() if path == "-" else path
         with open(source, encoding="utf-8-sig", closefd=path != "-") as stream:
-            text = stream.read(limit + 1)
-    except UnicodeDecodeError:
-        raise InputError("this is not UTF-8 text; save it as UTF-8", place) from None
+            yield stream
+    except UnicodeError:
+        raise InputError("this is not UTF-8 text; save it as text or CSV in UTF-8", place) from None
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read it: {_cause(error)}", place) from None
-    if len(text) > limit:
-        raise LimitError(f"the file is larger than the limit of {limit >> 20} MB", place)
+
+
+def textual(text: str) -> str:
+    """Return text from `opened`, unless it holds NUL bytes, as UTF-16 and binary files do."""
     if "\0" in text:
-        raise InputError("this is not UTF-8 text (it holds NUL bytes); save it as UTF-8", place)
+        raise UnicodeError
+    return text
+
+
+def read_text(path: StrPath, limit: int = MAX_TEXT_BYTES) -> str:
+    """Return the whole of a file, as `opened` reads it."""
+    with opened(path) as stream:
+        text = textual(stream.read(limit + 1))
+    if len(text) > limit:
+        message = f"the file is larger than the limit of {limit >> 20} MB"
+        raise LimitError(message, Place(display_name(path)))
     return text
 
 

@@ -7,9 +7,14 @@ import pytest
 
 from gdag import InputError, LimitError
 from gdag.dsl import delimited
-from gdag.dsl.tables import read_matrix, read_table
+from gdag.dsl.matrices import read_matrix
+from gdag.dsl.tables import read_batches, whole
 
 CLEAN = {"A": ["x", "y", "x"], "B": ["0.5", "1.25", "2"], "p": ["1/4", "1/4", "1/2"]}
+
+
+def read_table(source, known=()):
+    return whole(list(read_batches(source, known)))
 
 
 def cells(table):

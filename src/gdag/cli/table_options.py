@@ -1,7 +1,6 @@
 """Arguments of the commands that run statistical tests on a table."""
 
 import csv
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import Any
@@ -15,9 +14,6 @@ def add_table(parser: ArgumentParser, nargs: str | None = None) -> None:
 
 def add_table_options(parser: ArgumentParser, alpha: float) -> None:
     """Declare the level, the test and the kinds of columns."""
-    # Tests multiply many small matrices. On a busy machine, threads spend that time waiting for
-    # each other. numpy reads this when it is imported, which has not happened yet.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     add = parser.add_argument
     add("--alpha", type=float, default=alpha, help="the tests' level (default: %(default)g)")
     add(
