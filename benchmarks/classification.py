@@ -1,4 +1,4 @@
-"""`classify` from a cold start and on large graphs, and the census."""
+"""`classify` from a cold start and on large graphs."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,12 +15,6 @@ def gdag_classify(texts: list[str]) -> Job:
     return lambda: dict(Counter(gdag.classify(graph).verdict for graph in graphs))
 
 
-def gdag_census(options: dict[str, int]) -> Job:
-    import gdag
-
-    return lambda: gdag.census(**options).unknown
-
-
 def _hidden(rng: Random, n: int, parents: int, share: float) -> str:
     return spec(random_edges(rng, n, parents), [f"n{v}" for v in range(n) if rng.random() < share])
 
@@ -33,7 +27,7 @@ def rows(seed: int) -> Iterator[Row]:
     for model in ("bell", "hlp-16", "hard-5", "hard-6", "hard-7"):
         yield Row(f"`gdag classify {model}`", command("classify", model))
     yield Row("`gdag classify open-1`", command("classify", "open-1", repeat=1), note="unknown")
-    for n, count in ((8, 200), (30, 20), (100, 10), (1000, 2)):
+    for n, count in ((8, 200), (30, 20), (100, 10), (1000, 10)):
         texts = [_hidden(rng, n, rng.choice((2, 3)), rng.choice((0.05, 0.3))) for _ in range(count)]
         ours = call(gdag_classify, texts, repeat=1)
         note = ", ".join(f"{k} {verdict}" for verdict, k in sorted(ours.value.items()))
@@ -42,12 +36,3 @@ def rows(seed: int) -> Iterator[Row]:
     yield Row("`gdag classify`, 100 nodes", command("classify", path))
     stored = scratch("hard.json", command("classify", "hard-7", "--json", repeat=1).value)
     yield Row("`gdag verify`, the answer for hard-7", command("verify", stored))
-    yield Row("`census(observed=4)`", call(gdag_census, {"observed": 4}))
-    for options in (
-        "--observed 4",
-        "--observed 4 --verify",
-        "--nodes 6",
-        "--observed 5 --graphical",
-    ):
-        ours = command("census", *options.split(), repeat=3 if "4" in options else 1)
-        yield Row(f"`gdag census {options}`", ours, note=f"{ours.cpu:.3g} CPU s")

@@ -25,7 +25,7 @@ def _graph(case: Case) -> Any:
     return gdag.Graph.from_dag(GDAG.canonical(names, map(tuple, case["edges"]), case["facets"]))
 
 
-def _their_graph(case: Case) -> Any:
+def their_graph(case: Case) -> Any:
     from directed_structures import DirectedStructure
     from hypergraphs import Hypergraph
     from mDAG_advanced import mDAG
@@ -44,7 +44,7 @@ def _decide(cases: list[Case]) -> Callable[[], list[bool | None]]:
 def _they_decide(cases: list[Case]) -> Callable[[], list[bool]]:
     import numpy as np
 
-    graphs = [_their_graph(case) for case in cases]
+    graphs = [their_graph(case) for case in cases]
 
     def decide(graph: Any, case: Case) -> bool:
         rows = np.array(case["support"])
@@ -63,7 +63,7 @@ def _classify(models: list[str], only: list[str] | None) -> Callable[[], list[st
 
 def _they_search() -> Callable[[], bool]:
     edges, facets = [(0, 1), (1, 2), (1, 3), (2, 3)], [(0, 2), (0, 3), (1, 2)]
-    graph = _their_graph({"n": 4, "edges": edges, "facets": facets})
+    graph = their_graph({"n": 4, "edges": edges, "facets": facets})
     return lambda: (
         not graph.support_testing_instance((3, 2, 2, 2), 7).no_infeasible_supports(name="mgh")
     )
