@@ -6,6 +6,7 @@ The solver learns from its failures, and so gets through graphs that encode hard
 
 from contextlib import suppress
 from dataclasses import dataclass
+from time import perf_counter
 from typing import Literal
 
 from gdag.deadline import Deadline, OutOfTime
@@ -19,7 +20,13 @@ from gdag.reasoner.morality.search import Proof, Search
 Method = Literal["elimination", "forced arrows", "search", "solver"]
 
 _FIRST_RESTARTS = 4
-_TURN = 3.0
+_FIRST_SECONDS = 3.0
+
+_TURN = 1.0
+"""The seconds of the solver's first turn. It doubles in each round."""
+
+_HEAVY_TURN = 3.0
+"""The same for a graph that has to be grounded anew in each turn."""
 
 
 @dataclass(frozen=True)
@@ -43,16 +50,12 @@ def decide(problem: Problem, deadline: Deadline) -> Decision:
                 Families(problem, deadline.within(deadline.remaining / 2)), obstacle
             )
         return Decision("forced arrows", None, [obstacle])
-    search, turn = Search(state), deadline.within(_TURN)
+    search, turn = Search(state), deadline.within(_FIRST_SECONDS)
     while not search.ended and search.restarts < _FIRST_RESTARTS:
         if search.dead_ends and not turn.remaining:
             break
         search.step()
-    if not search.ended and (solved := _take_turns(problem, search, deadline)):
-        return solved
-    if search.proof:
-        return Decision("search", None, search.proof)
-    return _found("search" if search.dead_ends else "elimination", state)
+    return _outcome(search) if search.ended else _take_turns(problem, search, deadline)
 
 
 def decide_by_rules(problem: Problem, deadline: Deadline) -> Decision:
@@ -70,15 +73,17 @@ def decide_by_rules(problem: Problem, deadline: Deadline) -> Decision:
     return Decision("solver", None, [])
 
 
-def _take_turns(problem: Problem, search: Search, deadline: Deadline) -> Decision | None:
-    """Return the solver's decision, or None once the search has ended."""
+def _take_turns(problem: Problem, finder: Search, deadline: Deadline) -> Decision:
+    """Share the time among the solver, the search so far, and a search that aims to refute."""
     from gdag.reasoner.morality.solving import HEAVY, LIGHT, Remainder
 
     remainder = Remainder(Elimination.reduced(Families(problem, deadline)))
-    turn = _TURN
+    refuter = finder.refuter(Elimination.reduced(Families(problem, deadline)))
+    turn, ended = _TURN, None
     if remainder.pairs > LIGHT:
-        _run(search, deadline.within(max(3 * turn, deadline.remaining / 2)))
-    while not search.ended:
+        turn = _HEAVY_TURN
+        ended = _race([refuter, finder], deadline.within(max(3 * turn, deadline.remaining / 2)))
+    while ended is None:
         deadline.check()
         moral = None
         if remainder.pairs <= HEAVY:
@@ -87,20 +92,32 @@ def _take_turns(problem: Problem, search: Search, deadline: Deadline) -> Decisio
         if moral:
             return _found("solver", remainder.state)
         if moral is False:
-            search.refuting = True
             with suppress(OutOfTime):
-                _run(search, deadline.within(deadline.remaining / 2))
-            if search.state.finished:
+                _race([refuter], deadline.within(deadline.remaining / 2))
+            if refuter.state.finished:
                 raise BugError("the morality rules have no model for a graph that has a DAG")
-            return Decision("solver", None, search.proof or [])
+            return Decision("solver", None, refuter.proof or [])
         turn *= 2
-        _run(search, deadline.within(turn))
+        ended = _race([refuter, finder], deadline.within(turn))
+    return _outcome(ended)
+
+
+def _race(searches: list[Search], pause: Deadline) -> Search | None:
+    """Give the searches equal time, and return the first that ends before the pause."""
+    spent = dict.fromkeys(searches, 0.0)
+    while pause.remaining:
+        search, started = min(spent, key=spent.__getitem__), perf_counter()
+        search.step()
+        if search.ended:
+            return search
+        spent[search] += perf_counter() - started
     return None
 
 
-def _run(search: Search, pause: Deadline) -> None:
-    while not search.ended and pause.remaining:
-        search.step()
+def _outcome(search: Search) -> Decision:
+    if search.proof:
+        return Decision("search", None, search.proof)
+    return _found("search" if search.dead_ends else "elimination", search.state)
 
 
 def _found(method: Method, state: Elimination) -> Decision:

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Set
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
+from random import Random
 from typing import NamedTuple
 
 from gdag.reasoner.morality.elimination import Elimination
@@ -48,16 +49,16 @@ class _Level:
 class Search:
     """A search from a reduced graph, a step at a time. It ends in a DAG or in a `proof`.
 
-    It starts again with another strategy after a few dead ends that get no further. Once it is
-    `refuting`, it never does, and splits on the nodes that recent dead ends depended on.
+    It starts again with another strategy after a few dead ends that get no further. One that is
+    `refuting` never does, and splits on the nodes that recent dead ends depended on.
     """
 
-    def __init__(self, state: Elimination) -> None:
+    def __init__(self, state: Elimination, refuting: bool = False) -> None:
         self.state = state
         self.families = state.families
         self.proof: Proof | None = None
         self.dead_ends = self.restarts = 0
-        self.refuting = False
+        self.refuting = refuting
         self._blame: Counter[int] = Counter()
         self._levels: list[_Level] = []
         self._guesses: dict[int, Guess] = {}
@@ -65,6 +66,15 @@ class Search:
         self._stale = set(state.undecided)
         self._missed: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self._furthest = self._stalled = 0
+        self._random = Random(0)
+
+    def refuter(self, state: Elimination) -> "Search":
+        """Return a refuting search from `state` that starts with what this one has learnt."""
+        other = Search(state, refuting=True)
+        other.dead_ends, other.restarts = self.dead_ends, self.restarts
+        other._blame.update(self._blame)
+        other._missed.update({v: regrets.copy() for v, regrets in self._missed.items()})
+        return other
 
     @property
     def ended(self) -> bool:
@@ -96,8 +106,12 @@ class Search:
     def _descend(self) -> None:
         state, guesses = self.state, self._guesses
         for v in self._stale & state.undecided:
-            guesses[v] = guess(state, v, self._missed[v], self.restarts % STRATEGIES)
-            heappush(self._queue, (guesses[v].risk, v))
+            denied, risk = guess(state, v, self._missed[v], self.restarts % STRATEGIES)
+            if self.restarts > STRATEGIES and not self.refuting:
+                # Every strategy has failed once, and would take much the same way again.
+                risk *= self._random.uniform(0.5, 1.5)
+            guesses[v] = Guess(denied, risk)
+            heappush(self._queue, (risk, v))
         self._stale = set()
         v = self._most_blamed() if self.refuting else self._safest()
         split = Split(v, guesses[v].denied)

@@ -107,9 +107,22 @@ def test_the_solver_takes_over_from_a_search_that_stalls(monkeypatch, seed):
     assert (answer.moral, answer.method, answer.verified) == (satisfiable(clauses), "solver", True)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_searches_decide_what_is_too_large_for_the_solver(monkeypatch, seed):
+    monkeypatch.setattr(decision, "_FIRST_RESTARTS", 0)
+    monkeypatch.setattr(solving, "LIGHT", 0)
+    monkeypatch.setattr(solving, "HEAVY", 0)
+    rng = random.Random(seed)
+    clauses = random_clauses(rng, 3, 5, sizes=(1, 2))
+    reduction = gdag.reduce(clauses)
+    answer = gdag.moral(disguised(rng, reduction.nodes, reduction.edges)[0])
+    assert (answer.moral, answer.verified) == (satisfiable(clauses), True)
+    assert answer.method != "solver"
+
+
 def test_a_no_without_a_proof_says_so_and_does_not_verify(monkeypatch):
     monkeypatch.setattr(decision, "_FIRST_RESTARTS", 0)
-    monkeypatch.setattr(decision, "_run", lambda search, pause: None)
+    monkeypatch.setattr(decision, "_race", lambda searches, pause: None)
     answer = gdag.moral(gdag.reduce([[1], [-1]]))
     assert (answer.moral, answer.verified) == (False, False)
     assert "solver alone" in str(answer)
