@@ -146,7 +146,7 @@ class _Parser(NamedTuple):
 
 
 PARSERS = {
-    "the language": _Parser(_graph("g.gdag"), 15_000, [_SPEC]),
+    "the language": _Parser(_graph("g.gdag"), 16_000, [_SPEC]),
     "dagitty": _Parser(_graph("g.txt"), 8_000, [_DAGITTY]),
     "DOT": _Parser(_graph("g.dot"), 15_000, [_DOT]),
     "Tetrad": _Parser(_graph("g.txt"), 8_000, [_TETRAD]),
