@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
+from gdag.dsl.diagram import Diagram
 from gdag.errors import InputError
 from gdag.reasoner.census.decide import Decider, Decision
 from gdag.reasoner.census.gdags import GdagRules, shape_of
@@ -18,6 +19,7 @@ from gdag.reasoner.census.sampling import random_edges, random_shape
 from gdag.reasoner.census.settings import Settings, Shard
 from gdag.reasoner.census.tally import Tally
 from gdag.reasoner.classification.apply import confirm
+from gdag.reasoner.classification.verdict import claim
 from gdag.reasoner.result import Json
 
 _REMEMBERED = 1_500_000
@@ -101,7 +103,9 @@ class Worker:
         from gdag.reasoner.census.folder import encode
 
         if settings.verify:
-            extra["certificate"] = [d and json.dumps(d.certificate) for d in decisions]
+            extra["certificate"] = [
+                d and _answer(e.dag, d) for e, d in zip(entries, decisions, strict=True)
+            ]
         return tally, encode([(entry.shape, entry.spec) for entry in entries], labels, extra)
 
     def _entries(self, shard: Shard, deadline: Deadline) -> list[Entry]:
@@ -149,6 +153,12 @@ def run_shard(job: Job, shard: Shard, deadline: Deadline) -> tuple[Tally, bytes 
     if worker is None or worker.job != job:
         worker = _local.worker = Worker(job)
     return worker.run(shard, deadline)
+
+
+def _answer(dag: GDAG, decision: Decision) -> str:
+    """Return the decision as a document that `gdag verify` reads."""
+    criterion, graph = decision.criterion, Diagram.from_dag(dag)
+    return json.dumps(claim(graph, criterion.proves, criterion.name, decision.certificate))
 
 
 def _statements(dag: GDAG) -> list[str]:

@@ -97,11 +97,7 @@ class Classification(Result):
         )
 
     def to_json(self) -> Json:
-        return {
-            "format": FORMAT,
-            "question": "classify",
-            "verdict": self.verdict,
-            "criterion": self.criterion,
+        return claim(self.graph, self.verdict, self.criterion, self.certificate) | {
             "verified": self.verified,
             "rules": self.file,
             "claimed_by": self.claimed_by,
@@ -109,8 +105,6 @@ class Classification(Result):
                 {"criterion": c.criterion, "file": c.file, "verdict": c.verdict}
                 for c in self.clashes
             ],
-            "graph": self.graph.to_json(),
-            "certificate": self.certificate,
             "tried": [attempt._asdict() for attempt in self.tried],
         }
 
@@ -194,3 +188,15 @@ def _witness(witness: Json) -> Iterator[Block]:
     yield Table(
         header, [[*(row[i] for i in shown), p] for row, p in zip(rows, witness["p"], strict=True)]
     )
+
+
+def claim(graph: Diagram, verdict: str, criterion: str | None, certificate: Json | None) -> Json:
+    """Return the part of an answer that `verify` reads."""
+    return {
+        "format": FORMAT,
+        "question": "classify",
+        "verdict": verdict,
+        "criterion": criterion,
+        "graph": graph.to_json(),
+        "certificate": certificate,
+    }

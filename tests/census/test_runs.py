@@ -33,15 +33,15 @@ def test_pandas_opens_the_folder_and_its_certificates_verify(tmp_path):
     assert rows.criterion.value_counts().to_dict() == {k: n for k, n in result.by.items() if n}
     assert rows.graph.nunique() == 2809
     for row in rows.groupby("criterion").tail(3).itertuples():
-        answer = gdag.classify(gdag.parse(row.graph)).to_json()
-        stored = {"criterion": row.criterion, "certificate": json.loads(row.certificate)}
-        assert answer["verdict"] == row.verdict
-        assert gdag.verify(answer | stored).valid
+        graph, stored = gdag.parse(row.graph), json.loads(row.certificate)
+        assert stored["graph"] == graph.to_json()
+        assert stored["verdict"] == row.verdict == gdag.classify(graph).verdict
+        assert gdag.verify(stored).valid
         if stored["certificate"]["kind"] == "inclusion":
             # One graph is not inside the larger one, and the other has more independences.
             for spec in ("latent U; U -> {A B C D}", "A; B; C; D"):
                 other = {"graph": gdag.parse(spec).to_json()}
-                assert not gdag.verify(answer | stored | other).valid
+                assert not gdag.verify(stored | other).valid
     assert gdag.open_census(tmp_path).to_json() == result.to_json()
 
 
