@@ -100,7 +100,7 @@ def _distribution(text: str) -> object:
 
 
 def _sample(text: str) -> object:
-    from gdag.reasoner.statistics.reading import read_sample
+    from gdag.reasoner.data.statistics.reading import read_sample
 
     return read_sample(Excerpt(text, Place("table")))
 

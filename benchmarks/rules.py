@@ -102,6 +102,6 @@ def rows(seed: int) -> Iterator[Row]:
 
 
 def _test(rules: Path) -> Callable[[], bool | None]:
-    from gdag.reasoner.rules.trial import check_rules
+    from gdag.reasoner.user_rules.testing import check_rules
 
     return lambda: check_rules(rules).passed

@@ -9,8 +9,8 @@ from gdag.dsl.parser import parse_spec
 from gdag.errors import InputError, suggestion
 from gdag.files import read_text
 from gdag.models import ALIASES, model_names, model_path
+from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Table
-from gdag.reasoner.result import Json, Result
 
 
 class Model(NamedTuple):

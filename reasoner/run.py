@@ -10,9 +10,9 @@ from gdag.dsl.spec import Claim, Independence, Question, Spec
 from gdag.errors import GdagError, InputError, Place, suggestion
 from gdag.files import StrPath
 from gdag.reasoner.classification.classify import classify
+from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Table
-from gdag.reasoner.graph import Graph, load_spec
-from gdag.reasoner.result import Json, Result
+from gdag.reasoner.structure.graph import Graph, load_spec
 from gdag.reasoner.structure.separation import separated
 
 _VERDICTS = ("interesting", "uninteresting", "unknown")
@@ -105,7 +105,7 @@ def _answerer(
         if word == "classical":
             if spec.distribution is None:
                 raise InputError("the spec has no distribution { ... } to check")
-            from gdag.reasoner.entropy.check import check
+            from gdag.reasoner.check.check import check
 
             return _worded(check(graph, spec.distribution, timeout=deadline.remaining).in_C, word)
         result = classified()

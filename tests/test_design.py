@@ -30,7 +30,10 @@ def imports(folder):
         ("asp", ["asp"]),
         ("models", ["models", "dsl"]),
         ("reasoner", ["reasoner", "models", "dsl", "asp"]),
-        ("reasoner/checker", ["reasoner.checker", "reasoner.result", "reasoner.display.blocks"]),
+        (
+            "reasoner/checker",
+            ["reasoner.checker", "reasoner.core.result", "reasoner.display.blocks"],
+        ),
     ],
 )
 def test_imports_run_one_way(folder, allowed):

@@ -15,7 +15,7 @@ from benchmarks.certificates import answers, truth
 from benchmarks.certificates.mutations import copied, mutant_of, places
 from benchmarks.fuzz import PATIENCE
 from benchmarks.harness import Row, call
-from gdag.reasoner.result import Json
+from gdag.reasoner.core.result import Json
 
 MUTANTS = 60_000
 """How many are tried in all."""

@@ -7,8 +7,8 @@ from itertools import combinations, product
 import gdag
 from benchmarks.certificates.mutations import wrapped
 from gdag.asp.criterion import criteria
-from gdag.reasoner.classification.parts import lifted
-from gdag.reasoner.result import Json
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.criteria.parts import lifted
 from helpers.entropy import INEQUALITY_4, P_PRIME, P_TILDE, as_text, classical, random_terms
 from helpers.graphs import build, random_mdag
 from helpers.morality import undirected

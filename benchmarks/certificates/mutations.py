@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from gdag.reasoner.result import Json
+from gdag.reasoner.core.result import Json
 
 Pool = dict[str, list[Any]]
 

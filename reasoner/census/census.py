@@ -15,11 +15,11 @@ from gdag.deadline import CENSUS_TIMEOUT, DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.errors import InputError
 from gdag.files import StrPath
 from gdag.reasoner.census import workers as pools
-from gdag.reasoner.census.decide import census_criteria
-from gdag.reasoner.census.report import Census, Listing
+from gdag.reasoner.census.result import Census, Listing
 from gdag.reasoner.census.settings import Settings, Shard
 from gdag.reasoner.census.shard import Job
 from gdag.reasoner.census.tally import Tally
+from gdag.reasoner.enumeration.decide import census_criteria
 
 
 def census(
@@ -51,7 +51,7 @@ def census(
         raise InputError(f"--workers must be 1 or more, not {workers}")
     criterion = None
     if rules is not None:
-        from gdag.reasoner.rules.load import load_criterion
+        from gdag.reasoner.user_rules.load import load_criterion
 
         criterion = load_criterion(rules, Deadline(DEFAULT_TIMEOUT))
     settings = Settings(

@@ -11,9 +11,9 @@ import polars as pl
 
 from gdag.errors import InputError, Place
 from gdag.files import StrPath, read_text, write_file
-from gdag.reasoner.census.graphs import Shape
 from gdag.reasoner.census.tally import Tally
-from gdag.reasoner.result import Json
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.enumeration.graphs import Shape
 
 FORMAT = 1
 

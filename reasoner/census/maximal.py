@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import permutations
 
-from gdag.reasoner.census.graphs import Shape, edges_of, members
+from gdag.reasoner.core.nodes import members
+from gdag.reasoner.enumeration.graphs import Shape, edges_of
 
 
 def maximal(graphs: Iterable[tuple[Shape, str]]) -> list[str]:

@@ -2,7 +2,8 @@
 
 from random import Random
 
-from gdag.reasoner.census.graphs import Shape, members, upward_pairs
+from gdag.reasoner.core.nodes import members
+from gdag.reasoner.enumeration.graphs import Shape, upward_pairs
 
 _SWEEPS = 20
 

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from gdag.asp.criterion import Criterion, criteria
 from gdag.asp.rules import program, shipped
 from gdag.errors import InputError, LimitError
-from gdag.reasoner.census.graphs import facet_sets, latent_sets, unlabelled_dags
-from gdag.reasoner.result import Json
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.enumeration.graphs import facet_sets, latent_sets, unlabelled_dags
 
 LARGEST = {"observed": 5, "nodes": 7}
 LARGEST_SAMPLED = 8

@@ -12,15 +12,15 @@ from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.errors import InputError
-from gdag.reasoner.census.decide import Decider, Decision
-from gdag.reasoner.census.gdags import GdagRules, shape_of
-from gdag.reasoner.census.graphs import Shape, facet_sets, gdag_of, latent_sets
 from gdag.reasoner.census.sampling import random_edges, random_shape
 from gdag.reasoner.census.settings import Settings, Shard
 from gdag.reasoner.census.tally import Tally
-from gdag.reasoner.classification.apply import confirm
-from gdag.reasoner.classification.verdict import claim
-from gdag.reasoner.result import Json
+from gdag.reasoner.classification.result import claim
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.criteria.apply import confirm
+from gdag.reasoner.enumeration.decide import Decider, Decision
+from gdag.reasoner.enumeration.gdags import GdagRules, shape_of
+from gdag.reasoner.enumeration.graphs import Shape, facet_sets, gdag_of, latent_sets
 
 _REMEMBERED = 1_500_000
 
@@ -93,7 +93,7 @@ class Worker:
             tally.irreducible = [e.spec for e, flag in zip(entries, flags, strict=True) if flag]
             extra["irreducible"] = flags
         if settings.rules:
-            from gdag.reasoner.rules.sweep import apply_many
+            from gdag.reasoner.user_rules.sweep import apply_many
 
             said = apply_many(settings.rules, [entry.dag for entry in entries], deadline)
             tally.user.update((label[0], word) for label, word in zip(labels, said, strict=True))

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from gdag.reasoner.census.graphs import Shape
+from gdag.reasoner.enumeration.graphs import Shape
 
 
 @dataclass

@@ -21,9 +21,9 @@ from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.errors import LimitError
 from gdag.files import StrPath
+from gdag.reasoner.classification.result import Attempt, Claim, Classification, Verdict
 from gdag.reasoner.classification.search import Search
 from gdag.reasoner.classification.supplied import try_supplied
-from gdag.reasoner.classification.verdict import Attempt, Claim, Classification, Verdict
 from gdag.reasoner.structure.queries import as_names
 
 MAX_OBSERVED = 2_000
@@ -51,8 +51,8 @@ def classify(
     paths = [rules] if isinstance(rules, str | os.PathLike) else list(rules or ())
     if not paths:
         return _built_in(graph, _chosen(only), deadline, every, against)
-    from gdag.reasoner.rules.consult import consult
-    from gdag.reasoner.rules.load import load_criterion
+    from gdag.reasoner.classification.own_criteria import consult
+    from gdag.reasoner.user_rules.load import load_criterion
 
     own = [load_criterion(path, deadline) for path in paths]
     chosen = _chosen(only, [criterion.name for criterion in own])

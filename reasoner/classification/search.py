@@ -9,11 +9,11 @@ from gdag.asp.sandbox import Crashed, Sandbox
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.errors import BugError, LimitError
-from gdag.reasoner.classification.apply import confirm, find_certificate
-from gdag.reasoner.classification.parts import beginnings, failing_parts, lifted
-from gdag.reasoner.classification.verdict import Attempt
-from gdag.reasoner.graph import Graph
-from gdag.reasoner.result import Json
+from gdag.reasoner.classification.result import Attempt
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.criteria.apply import confirm, find_certificate
+from gdag.reasoner.criteria.parts import beginnings, failing_parts, lifted
+from gdag.reasoner.structure.graph import Graph
 
 SMALL = 6
 """On more observed nodes than this, a part is tried before the whole graph."""

@@ -5,9 +5,9 @@ from gdag.deadline import OutOfTime
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import in_order, listed
 from gdag.errors import InputError
-from gdag.reasoner.classification.apply import confirm
+from gdag.reasoner.classification.result import Attempt
 from gdag.reasoner.classification.search import Proof, Search
-from gdag.reasoner.classification.verdict import Attempt
+from gdag.reasoner.criteria.apply import confirm
 
 
 def try_supplied(search: Search, k: Diagram) -> Attempt:

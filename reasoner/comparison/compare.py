@@ -13,9 +13,6 @@ from gdag.asp.sandbox import Crashed, Sandbox
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import in_order, listed, spell
-from gdag.errors import BugError
-from gdag.reasoner.checker.reading import FORMAT, Invalid
-from gdag.reasoner.checker.verify import confirm
 from gdag.reasoner.classification.classify import MAX_NODES, MAX_OBSERVED, classify
 from gdag.reasoner.comparison.differences import (
     SIDES,
@@ -24,8 +21,9 @@ from gdag.reasoner.comparison.differences import (
     skeleton_difference,
 )
 from gdag.reasoner.comparison.moves import common_enlargement
+from gdag.reasoner.core.confirm import confirm
+from gdag.reasoner.core.result import FORMAT, Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Lines
-from gdag.reasoner.result import Json, Result
 from gdag.reasoner.structure.independencies import Statement
 from gdag.reasoner.structure.projection import mdag
 
@@ -140,8 +138,6 @@ def compare(first: Diagram, second: Diagram, *, timeout: float = DEFAULT_TIMEOUT
             confirm(result.to_json(), Deadline(max(1.0, deadline.remaining)))
     except OutOfTime:
         return Comparison(first, second, certificate=None, **same)
-    except Invalid as fault:
-        raise BugError(f"a comparison failed its check ({fault}):\n{result.to_json()}") from None
     return result
 
 

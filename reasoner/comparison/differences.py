@@ -5,8 +5,8 @@ from gdag.asp.solver import Solver, derive
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
-from gdag.reasoner.result import Json
-from gdag.reasoner.structure.projection import MDAG
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.structure.mdag import MDAG
 
 Names = tuple[str, ...]
 

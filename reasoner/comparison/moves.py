@@ -6,11 +6,10 @@ from heapq import heappop, heappush
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline
-from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
 from gdag.reasoner.comparison.differences import SIDES, Names
-from gdag.reasoner.result import Json
-from gdag.reasoner.structure.projection import MDAG
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.structure.mdag import MDAG
 
 MAX_EXPANDED = 2_000
 
@@ -38,14 +37,17 @@ def common_enlargement(names: Names, a: MDAG, b: MDAG, deadline: Deadline) -> Js
 
 
 def _moves(names: Names, graph: MDAG, deadline: Deadline) -> Iterator[tuple[Json, MDAG]]:
-    facts = numbered_facts(GDAG.canonical(names, *graph))
+    facts = numbered_facts(graph.dag)
     for atoms in Solver(program("comparison/moves"), facts, deadline=deadline).models():
         for x, y in atoms["add"]:
             arrows = tuple(sorted([*graph.arrows, (x, y)]))
-            yield {"edge": [names[x], names[y]]}, MDAG(arrows, graph.facets)
+            yield {"edge": [names[x], names[y]]}, MDAG(graph.names, arrows, graph.facets)
         if not atoms["add"]:
             parts = {key: sorted(v for (v,) in atoms[key]) for key in ("senders", "receivers")}
             merged = {*parts["senders"], *parts["receivers"]}
             facets = [facet for facet in graph.facets if not merged.issuperset(facet)]
             move = {key: [names[v] for v in nodes] for key, nodes in parts.items()}
-            yield move, MDAG(graph.arrows, tuple(sorted([*facets, tuple(sorted(merged))])))
+            yield (
+                move,
+                MDAG(graph.names, graph.arrows, tuple(sorted([*facets, tuple(sorted(merged))]))),
+            )

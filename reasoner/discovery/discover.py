@@ -17,16 +17,16 @@ from gdag.reasoner.discovery import exact
 from gdag.reasoner.discovery.knowledge import Entry, Stated, arrows, resolve
 from gdag.reasoner.discovery.methods import Plan, fitted, oriented
 from gdag.reasoner.discovery.oracle import skeleton_of
-from gdag.reasoner.discovery.pattern import Discovery
+from gdag.reasoner.discovery.result import Discovery
 from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton
 from gdag.reasoner.discovery.tetrad import read_knowledge
-from gdag.reasoner.graph import load
+from gdag.reasoner.structure.graph import load
 from gdag.reasoner.structure.queries import Nodes, as_names
 
 if TYPE_CHECKING:
     from gdag.dsl.tables import Source
+    from gdag.reasoner.data.statistics.sample import Sample
     from gdag.reasoner.discovery.statements import Statements
-    from gdag.reasoner.statistics.sample import Sample
 
 METHODS = ("fci", "ic-star", "exact")
 COLLIDER_RULES = ("majority", "conservative")
@@ -83,9 +83,9 @@ def discover(
             from gdag.reasoner.discovery.statements import read_statements
 
             return _from_sets(*read_statements(statements), plan)
-        from gdag.reasoner.statistics.correction import check_alpha
-        from gdag.reasoner.statistics.reading import Probabilities, read_sample
-        from gdag.reasoner.statistics.tester import kind_for
+        from gdag.reasoner.data.statistics.correction import check_alpha
+        from gdag.reasoner.data.statistics.reading import Probabilities, read_sample
+        from gdag.reasoner.data.statistics.tester import kind_for
 
         assert data is not None
         check_alpha(alpha)
@@ -145,9 +145,9 @@ def _from_sets(names: Sequence[str], sets: dict[Pair, list[Given]], plan: Plan) 
 def _from_sample(
     sample: "Sample", test: str, alpha: float, depth: int | None, progress: bool, plan: Plan
 ) -> Discovery:
+    from gdag.reasoner.data.statistics.tester import Tester
     from gdag.reasoner.discovery.measured import Measured
     from gdag.reasoner.discovery.search import find_skeleton
-    from gdag.reasoner.statistics.tester import Tester
 
     names = sample.names
     _check_size(len(names), plan.method)

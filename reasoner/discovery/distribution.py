@@ -4,9 +4,9 @@ from gdag.deadline import Deadline
 from gdag.dsl.names import in_order
 from gdag.dsl.tables import Table
 from gdag.errors import InputError, LimitError
+from gdag.reasoner.data.distribution import Distribution
+from gdag.reasoner.data.statistics.reading import header_for
 from gdag.reasoner.discovery.skeleton import Given, Pair, all_tests
-from gdag.reasoner.entropy.distribution import Distribution
-from gdag.reasoner.statistics.reading import header_for
 from gdag.reasoner.structure.queries import Nodes, as_names
 
 MAX_VARIABLES = 10

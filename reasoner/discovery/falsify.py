@@ -8,13 +8,13 @@ from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.spec import Independence
 from gdag.dsl.tables import Source
+from gdag.reasoner.core.result import Json, Result
+from gdag.reasoner.data.statistics.correction import CORRECTIONS, check_alpha, corrected
+from gdag.reasoner.data.statistics.independent import outcome_of
+from gdag.reasoner.data.statistics.reading import read_sample
+from gdag.reasoner.data.statistics.tester import Outcome, Report, Tester, kind_for
 from gdag.reasoner.discovery.oracle import skeleton_of
 from gdag.reasoner.display.blocks import Block, Heading, Table
-from gdag.reasoner.result import Json, Result
-from gdag.reasoner.statistics.correction import CORRECTIONS, check_alpha, corrected
-from gdag.reasoner.statistics.independent import outcome_of
-from gdag.reasoner.statistics.reading import read_sample
-from gdag.reasoner.statistics.tester import Outcome, Report, Tester, kind_for
 from gdag.reasoner.structure.independencies import independencies
 from gdag.reasoner.structure.queries import Nodes
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 import numpy as np
 
 from gdag.deadline import Deadline
+from gdag.reasoner.data.statistics.sample import Outcomes, Queries
+from gdag.reasoner.data.statistics.screening import Screened
+from gdag.reasoner.data.statistics.tester import Tester
 from gdag.reasoner.discovery.skeleton import Given, Pair, all_tests
-from gdag.reasoner.statistics.sample import Outcomes, Queries
-from gdag.reasoner.statistics.screening import Screened
-from gdag.reasoner.statistics.tester import Tester
 
 _REMEMBERED = 500_000
 _ROWS_AT_ONCE = 10**8

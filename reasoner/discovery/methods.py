@@ -9,10 +9,10 @@ from gdag.dsl.spec import Independence
 from gdag.reasoner.discovery import exact
 from gdag.reasoner.discovery.knowledge import Knowledge, Stated
 from gdag.reasoner.discovery.orientation import Marks, orient
-from gdag.reasoner.discovery.pattern import Discovery, Separator
 from gdag.reasoner.discovery.reasons import conflicts, explained
+from gdag.reasoner.discovery.result import Discovery, Separator
 from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton, pair, unshielded
-from gdag.reasoner.graph import Graph
+from gdag.reasoner.structure.graph import Graph
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import numpy as np
 from gdag.asp.rules import program
 from gdag.asp.solver import derive
 from gdag.deadline import Deadline
+from gdag.reasoner.data.statistics.sample import Floats, Outcomes, Queries
 from gdag.reasoner.discovery.skeleton import (
     Given,
     Pair,
@@ -24,7 +25,6 @@ from gdag.reasoner.discovery.skeleton import (
     unshielded,
 )
 from gdag.reasoner.discovery.subsets import MAX_SETS, Masks, Subsets, allowance
-from gdag.reasoner.statistics.sample import Floats, Outcomes, Queries
 
 Test = Callable[[Queries], Outcomes]
 Pools = Callable[[Queries], Masks]

@@ -18,13 +18,13 @@ from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.errors import InputError, LimitError
 from gdag.reasoner.classification.classify import classify
-from gdag.reasoner.classification.verdict import Classification
+from gdag.reasoner.classification.result import Classification
+from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.discovery.discover import discover
-from gdag.reasoner.discovery.pattern import Discovery
+from gdag.reasoner.discovery.result import Discovery
 from gdag.reasoner.discovery.skeleton import atoms, pair, unshielded
 from gdag.reasoner.display.blocks import Block, Heading, Lines, Picture, Table
-from gdag.reasoner.graph import Graph
-from gdag.reasoner.result import Json, Result
+from gdag.reasoner.structure.graph import Graph
 
 MAX_NODES = 10
 LIMIT = 250

@@ -8,7 +8,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from gdag.reasoner.statistics.sample import Floats, Queries
+from gdag.reasoner.data.statistics.sample import Floats, Queries
 
 Masks = NDArray[np.bool_]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
+from typing import Protocol
 
 from gdag.deadline import Deadline
 from gdag.dsl.writer import statements
@@ -11,7 +12,6 @@ from gdag.reasoner.display.blocks import Block, Heading, Lines, Picture, Table
 from gdag.reasoner.display.picture.figure import Figure, figure
 from gdag.reasoner.display.picture.ink import sheet
 from gdag.reasoner.display.picture.svg import to_svg
-from gdag.reasoner.result import Result
 
 NOTEBOOK_ROWS = 200
 """A notebook shows this many lines of a listing or a table. A report shows them all."""
@@ -32,6 +32,12 @@ _LEGEND = {
 }
 
 
+class Shown(Protocol):
+    """Whatever describes itself as blocks, as every result does."""
+
+    def blocks(self) -> Iterable[Block]: ...
+
+
 def to_html(blocks: Iterable[Block]) -> str:
     """Return a fragment that takes its style from the page round it.
 
@@ -43,7 +49,7 @@ def to_html(blocks: Iterable[Block]) -> str:
     return f'<div class="gdag tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
-def report(results: Iterable[Result], title: str = "gdag report") -> str:
+def report(results: Iterable[Shown], title: str = "gdag report") -> str:
     """Return one page that shows the results, with no script and no link to another file."""
     answers = [list(result.blocks()) for result in results]
     style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")

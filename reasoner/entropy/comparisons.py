@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gdag.reasoner.checker.violations import Comparison
+from gdag.reasoner.core.result import Json
 from gdag.reasoner.display.blocks import Block, Lines
 from gdag.reasoner.entropy import proofs
-from gdag.reasoner.result import Json
 
 
 class Violation(NamedTuple):

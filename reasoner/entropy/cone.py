@@ -11,9 +11,10 @@ from functools import cached_property
 from itertools import combinations
 
 from gdag.deadline import Deadline
-from gdag.reasoner.entropy.linear import Column, Program, Solution, Target, total
+from gdag.reasoner.core.linear import Column, Program, Solution, Target, total
+from gdag.reasoner.core.nodes import singletons, subsets
 from gdag.reasoner.entropy.markov import Triple, entropies
-from gdag.reasoner.entropy.worlds import Vector, members, subsets
+from gdag.reasoner.entropy.worlds import Vector
 
 
 class Cone:
@@ -37,7 +38,7 @@ class Cone:
         zeros: dict[int, Triple] = {}
         for nodes in sorted({s for scope in scopes for s in subsets(scope)[1:]}, key=_smallest):
             deadline.check()
-            pairs = [(x, y, nodes ^ x ^ y) for x, y in combinations(members(nodes), 2)]
+            pairs = [(x, y, nodes ^ x ^ y) for x, y in combinations(singletons(nodes), 2)]
             apart = [triple for triple in pairs if triple in independences]
             if apart:
                 x, y, given = self._defining[nodes] = apart[0]
@@ -51,7 +52,7 @@ class Cone:
             for triple in pairs:
                 (zeros if triple in apart else distinct).setdefault(self._value(*triple), triple)
         for scope in scopes:
-            for x in members(scope):
+            for x in singletons(scope):
                 distinct.setdefault(self._point[scope] - self._point[scope ^ x], (x, 0, scope ^ x))
         sums = set(self._sums(scopes))
         zeros.pop(0, None)
@@ -77,7 +78,7 @@ class Cone:
             for a, b, given in zero:
                 if (a | b | given) & ~scope:
                     continue
-                for y in members(scope & ~a & ~b):
+                for y in singletons(scope & ~a & ~b):
                     if (a, b, given ^ y) in zero:
                         continue
                     for x, z in ((a, b), (b, a)):

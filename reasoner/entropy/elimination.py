@@ -9,13 +9,14 @@ from itertools import product
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.errors import BugError
+from gdag.reasoner.core.linear import Column, Inexact, Program, Target, lowest_terms, total
+from gdag.reasoner.core.nodes import singletons, subsets
 from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.cone import Cone
-from gdag.reasoner.entropy.linear import Column, Inexact, Program, Target, lowest_terms, total
 from gdag.reasoner.entropy.markov import Triple, entropies
 from gdag.reasoner.entropy.scopes import Scopes
 from gdag.reasoner.entropy.terms import Inequality, Setting, Sum
-from gdag.reasoner.entropy.worlds import Vector, members, subsets, unfold
+from gdag.reasoner.entropy.worlds import Vector, unfold
 
 _TOLERANCE = 1e-9
 _FULL_VOCABULARY = 6
@@ -94,9 +95,9 @@ def _terms(nodes: int) -> Iterator[Triple]:
     if nodes.bit_count() > _FULL_VOCABULARY:
         for whole in subsets(nodes)[1:]:
             yield whole, 0, 0
-            yield from ((x, whole ^ x, 0) for x in members(whole) if x != whole)
+            yield from ((x, whole ^ x, 0) for x in singletons(whole) if x != whole)
         return
-    ones = list(members(nodes))
+    ones = list(singletons(nodes))
     for roles in product(range(4), repeat=len(ones)):
         parts = [0] * 4
         for one, role in zip(ones, roles, strict=True):

@@ -21,18 +21,18 @@ from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import spell
 from gdag.errors import InputError, LimitError
-from gdag.reasoner.checker.reading import FORMAT
+from gdag.reasoner.core.confirm import confirm
+from gdag.reasoner.core.linear import Column, Program, lowest_terms
+from gdag.reasoner.core.nodes import singletons, subsets
+from gdag.reasoner.core.result import FORMAT, Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Lines
 from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.cone import Cone
-from gdag.reasoner.entropy.confirmation import confirmed
 from gdag.reasoner.entropy.elimination import Elimination, Separator
-from gdag.reasoner.entropy.linear import Column, Program, lowest_terms
 from gdag.reasoner.entropy.markov import Triple, generators
 from gdag.reasoner.entropy.rays import Ray, Rays, dot
 from gdag.reasoner.entropy.terms import Inequality, Setting, as_value
-from gdag.reasoner.entropy.worlds import MAX_WORLDS, members, subsets, why_not_held
-from gdag.reasoner.result import Json, Result
+from gdag.reasoner.entropy.worlds import MAX_WORLDS, why_not_held
 
 TIMEOUT = 60.0
 MAX_OBSERVED = 8
@@ -136,7 +136,8 @@ def inequalities(
             elimination, cone, kept, deadline.within(deadline.remaining * _PROOF_SHARE)
         )
         answer = Inequalities(graph, found, searched and proved, _equations(elimination))
-        return confirmed(answer, deadline)
+        confirm(answer.to_json(), deadline)
+        return answer
     except OutOfTime:
         return Inequalities(graph, None)
 
@@ -195,7 +196,7 @@ def _equations(elimination: Elimination) -> tuple[Inequality, ...]:
     for x, others, given in sorted(triples, key=lambda t: (-t[1].bit_count(), t)):
         parts = {
             (min(x, y), max(x, y), given | more)
-            for y in members(others)
+            for y in singletons(others)
             for more in subsets(others ^ y)
         }
         if not parts <= covered:

@@ -13,7 +13,7 @@ from gdag.asp.solver import derive
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
-from gdag.reasoner.entropy.worlds import members, subsets
+from gdag.reasoner.core.nodes import singletons, subsets
 
 Triple = tuple[int, int, int]
 """Three sets, for I(x:y|given), or for H(x|given) when the second is empty."""
@@ -47,7 +47,7 @@ class Markov:
 
     def with_ancestors(self, nodes: int) -> int:
         """Return some kept nodes and their kept ancestors."""
-        for one in members(nodes):
+        for one in singletons(nodes):
             nodes |= self._ancestors[one]
         return nodes
 
@@ -56,7 +56,7 @@ class Markov:
 
         With `first`, return only the statements about that many of its lowest nodes.
         """
-        ones = list(members(scope))
+        ones = list(singletons(scope))
         nodes, sets = range(len(ones)), subsets(sum(ones[:first]))
         # A family of conditioning sets is an integer, with one bit for each subset of the scope.
         everything = (1 << (1 << len(ones))) - 1
@@ -98,7 +98,7 @@ def generators(independences: set[Triple]) -> list[Triple]:
     return sorted(
         (x, others, given)
         for (x, given), others in apart.items()
-        if not any(apart.get((x, given ^ z), 0) & z for z in members(given))
+        if not any(apart.get((x, given ^ z), 0) & z for z in singletons(given))
     )
 
 
@@ -129,7 +129,7 @@ def observed_independences(dag: GDAG, deadline: Deadline) -> set[Triple]:
         facts += [
             f"given({q},{one.bit_length() - 1})."
             for q, (_, given) in enumerate(batch)
-            for one in members(given)
+            for one in singletons(given)
         ]
         apart = derive(rules, "".join(facts), deadline=deadline)["apart"]
         found.update((1 << batch[q][0], 1 << y, batch[q][1]) for q, y in apart)

@@ -14,19 +14,18 @@ from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.errors import LimitError
-from gdag.reasoner.checker.reading import FORMAT
+from gdag.reasoner.core.confirm import confirm
+from gdag.reasoner.core.linear import Inexact
+from gdag.reasoner.core.result import FORMAT, Json, Result
 from gdag.reasoner.display.blocks import Block, Heading
 from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.cone import Cone
-from gdag.reasoner.entropy.confirmation import confirmed
-from gdag.reasoner.entropy.linear import Inexact
 from gdag.reasoner.entropy.markov import Triple, observed_independences
 from gdag.reasoner.entropy.scopes import Scopes
 from gdag.reasoner.entropy.shortcuts import along_the_graph, fails_on_a_shared_bit
 from gdag.reasoner.entropy.syntax import parse_inequality
 from gdag.reasoner.entropy.terms import Inequality, Setting, Sum
 from gdag.reasoner.entropy.worlds import Vector, Worlds, unfold, why_not_held
-from gdag.reasoner.result import Json, Result
 from gdag.reasoner.structure.queries import NumberedQuery
 from gdag.reasoner.structure.separation import answer_queries
 
@@ -86,7 +85,9 @@ def prove(graph: Diagram, inequality: str, *, timeout: float = DEFAULT_TIMEOUT) 
         steps = find_proofs(dag, parsed, deadline)
         if steps is None:
             return Proof(graph, parsed, False)
-        return confirmed(Proof(graph, parsed, True, steps), deadline)
+        proof = Proof(graph, parsed, True, steps)
+        confirm(proof.to_json(), deadline)
+        return proof
     except OutOfTime as stop:
         return Proof(graph, parsed, None, inexact=isinstance(stop, Inexact))
 

@@ -8,7 +8,7 @@ from math import gcd
 from operator import mul
 
 from gdag.deadline import Deadline
-from gdag.reasoner.entropy.worlds import members
+from gdag.reasoner.core.nodes import singletons
 
 Ray = tuple[int, ...]
 
@@ -68,7 +68,7 @@ class Rays:
                 if (shared := inner_tight & outer_tight).bit_count() < least:
                     continue
                 face = everyone
-                for one in members(shared):
+                for one in singletons(shared):
                     face &= on[one]
                 if face.bit_count() == 2:  # The two rays span an edge.
                     kept[_on_plane(inner, height, outer, depth)] = shared | new

@@ -5,9 +5,10 @@ from fractions import Fraction
 from itertools import combinations
 
 from gdag.deadline import Deadline
-from gdag.reasoner.entropy.linear import Program, lowest_terms
+from gdag.reasoner.core.linear import Program, lowest_terms
+from gdag.reasoner.core.nodes import singletons
 from gdag.reasoner.entropy.markov import Markov, Triple, entropies
-from gdag.reasoner.entropy.worlds import Vector, members
+from gdag.reasoner.entropy.worlds import Vector
 
 _MAX_SETS = 400
 _MAX_TESTS = 300_000
@@ -65,7 +66,7 @@ def _steps(sets: list[int]) -> Iterator[Triple]:
         for a, b in combinations(parts, 2):
             if a | b == whole and a & b in known:
                 yield a & ~b, b & ~a, a & b
-        for one in members(whole):
+        for one in singletons(whole):
             if (rest := whole ^ one) in known:
                 for given in sets:
                     if given != rest and not given & ~rest and given | one in known:

@@ -12,11 +12,11 @@ from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.reasoner.checker.observations import Observations
 from gdag.reasoner.checker.violations import compare
+from gdag.reasoner.core.linear import Inexact, lowest_terms
+from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.entropy.comparisons import Violation
 from gdag.reasoner.entropy.cone import Cone
-from gdag.reasoner.entropy.distribution import Distribution
 from gdag.reasoner.entropy.elimination import Elimination, Separator
-from gdag.reasoner.entropy.linear import Inexact, lowest_terms
 from gdag.reasoner.entropy.terms import Setting
 
 QUICK_NODES = 8

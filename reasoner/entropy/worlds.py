@@ -8,7 +8,7 @@ A set of copies is an integer, with one bit for each.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -19,28 +19,13 @@ from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import listed, spell
 from gdag.errors import LimitError
+from gdag.reasoner.core.nodes import singletons
 from gdag.reasoner.entropy.terms import Setting, Sum, Term, spell_setting, write_term
 
 MAX_WORLDS = 256
 
 Vector = dict[int, Fraction]
 """The coefficient of the joint entropy of each set."""
-
-
-def members(nodes: int) -> Iterator[int]:
-    """Yield the one-element subsets of a set."""
-    while nodes:
-        lowest = nodes & -nodes
-        yield lowest
-        nodes ^= lowest
-
-
-def subsets(nodes: int) -> list[int]:
-    """Return the subsets of a set in increasing order, so each comes after its own subsets."""
-    found = [0]
-    for one in members(nodes):
-        found += [subset | one for subset in found]
-    return found
 
 
 def why_not_held(dag: GDAG, name: str) -> str | None:
@@ -92,7 +77,7 @@ class Worlds:
         return {nodes: weight for nodes, weight in found.items() if weight}
 
     def _listing(self, nodes: int) -> list[tuple[str, Setting]]:
-        return [self.copies[one.bit_length() - 1] for one in members(nodes)]
+        return [self.copies[one.bit_length() - 1] for one in singletons(nodes)]
 
     def term(self, x: int, y: int, given: int) -> Term:
         """Return I(x:y|given), or H(x|given), for copies that lie in one world."""

@@ -21,8 +21,8 @@ from gdag.dsl.matrices import read_matrix
 from gdag.dsl.names import listed, spell
 from gdag.dsl.tables import Source, Table
 from gdag.errors import InputError, LimitError, Place
-from gdag.reasoner.statistics.correction import CORRECTIONS, check_alpha, corrected
-from gdag.reasoner.statistics.sample import ROWS_PER_DEGREE, Floats, Sample
+from gdag.reasoner.data.statistics.correction import CORRECTIONS, check_alpha, corrected
+from gdag.reasoner.data.statistics.sample import ROWS_PER_DEGREE, Floats, Sample
 from gdag.reasoner.structure.projection import Undirected
 from gdag.reasoner.structure.queries import Nodes
 
@@ -56,8 +56,8 @@ def associations(
     if sum(given is not None for given in (covariance, concentration, data)) != 1:
         raise InputError("give one of a covariance matrix, a concentration matrix and data")
     if data is not None:
-        from gdag.reasoner.statistics.reading import read_sample
-        from gdag.reasoner.statistics.tester import kind_for
+        from gdag.reasoner.data.statistics.reading import read_sample
+        from gdag.reasoner.data.statistics.tester import kind_for
 
         if tolerance is not None:
             raise InputError("a tolerance is for a matrix; data are tested at the level alpha")
@@ -164,8 +164,8 @@ def _partial_correlations(precision: NDArray[Any]) -> Floats:
 def _from_sample(
     sample: Sample, test: str, alpha: float, correction: str, deadline: Deadline
 ) -> Undirected:
-    from gdag.reasoner.statistics.gaussian import correlations, fisher_z
-    from gdag.reasoner.statistics.tester import Tester
+    from gdag.reasoner.data.statistics.gaussian import correlations, fisher_z
+    from gdag.reasoner.data.statistics.tester import Tester
 
     names, place = sample.names, Place(sample.file)
     tester, everything = Tester(sample, test, deadline), range(len(names))

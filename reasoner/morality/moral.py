@@ -17,9 +17,9 @@ from gdag.dsl.diagram import Diagram
 from gdag.errors import BugError
 from gdag.reasoner.checker.morality import Refutation
 from gdag.reasoner.checker.reading import Invalid
-from gdag.reasoner.morality.answer import Case, Fork, Morality
 from gdag.reasoner.morality.decision import decide, decide_by_rules
 from gdag.reasoner.morality.question import Arrow, Question
+from gdag.reasoner.morality.result import Case, Fork, Morality
 from gdag.reasoner.morality.search import Split
 from gdag.reasoner.structure.projection import Undirected
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from gdag.dsl.diagram import MAX_EDGES, Diagram
 from gdag.errors import LimitError
-from gdag.reasoner.graph import Graph
+from gdag.reasoner.structure.graph import Graph
 from gdag.reasoner.structure.projection import Undirected
 
 

@@ -17,12 +17,12 @@ from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.diagram import Diagram, Edge
 from gdag.errors import BugError, InputError, LimitError
 from gdag.reasoner.checker.reading import Invalid
+from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Lines
-from gdag.reasoner.morality.answer import Morality
 from gdag.reasoner.morality.moral import moral
 from gdag.reasoner.morality.problem import Problem
 from gdag.reasoner.morality.question import Arrow
-from gdag.reasoner.result import Json, Result
+from gdag.reasoner.morality.result import Morality
 from gdag.reasoner.structure.projection import Undirected
 
 MAX_EDGES = 1_000

@@ -8,8 +8,8 @@ from gdag.dsl.diagram import Diagram, Edge
 from gdag.dsl.names import spell
 from gdag.errors import InputError, suggestion
 from gdag.reasoner.checker.morality import UndirectedGraph
+from gdag.reasoner.core.result import Json
 from gdag.reasoner.morality.problem import Problem
-from gdag.reasoner.result import Json
 
 Arrow = tuple[str, str]
 

@@ -25,10 +25,10 @@ from gdag.errors import BugError, InputError, Place
 from gdag.files import StrPath, display_name, read_text
 from gdag.reasoner.checker.morality import UndirectedGraph
 from gdag.reasoner.checker.reading import Invalid, pairs, require
+from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Lines
-from gdag.reasoner.morality.answer import Morality
 from gdag.reasoner.morality.dimacs import Formula, formula_of, parse_dimacs
-from gdag.reasoner.result import Json, Result
+from gdag.reasoner.morality.result import Morality
 from gdag.reasoner.structure.projection import Pair, Undirected
 
 # Each figure is a list of paths that together hold its edges.

@@ -20,8 +20,8 @@ from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import in_order, listed
 from gdag.dsl.spec import Independence
 from gdag.errors import InputError, LimitError
+from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Lines
-from gdag.reasoner.result import Json, Result
 
 DEFAULT_LIMIT = 10_000
 MAX_OBSERVED = 2_000

@@ -11,7 +11,6 @@ latent nodes inside, and a facet for each maximal set with a hidden common cause
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import comb
-from typing import NamedTuple
 
 from gdag.asp.rules import program
 from gdag.asp.solver import derive
@@ -19,19 +18,13 @@ from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import MAX_EDGES, Diagram
 from gdag.dsl.facts import numbered_facts
 from gdag.errors import LimitError
+from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Lines, Picture
-from gdag.reasoner.graph import Graph
-from gdag.reasoner.result import Json, Result
 from gdag.reasoner.structure.effort import cheapest_direction
+from gdag.reasoner.structure.graph import Graph
+from gdag.reasoner.structure.mdag import MDAG
 
 Pair = tuple[str, str]
-
-
-class MDAG(NamedTuple):
-    """A projection on the numbers of the observed nodes."""
-
-    arrows: tuple[tuple[int, int], ...]
-    facets: tuple[tuple[int, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -95,13 +88,14 @@ def mdag(dag: GDAG) -> MDAG:
     for v, facet in sorted(atoms["member"]):
         members.setdefault(facet, []).append(v)
     arrows = tuple(sorted((u, v) for u, v in atoms["arrow"]))
-    return MDAG(arrows, tuple(sorted(map(tuple, members.values()))))
+    return MDAG(dag.names[: dag.n_observed], arrows, tuple(sorted(map(tuple, members.values()))))
 
 
 def project(graph: Diagram) -> Projection:
     """Return the canonical projection."""
     dag = graph.dag
-    arrows, facets = mdag(dag)
+    projection = mdag(dag)
+    arrows, facets = projection.arrows, projection.facets
     edges = tuple((dag.names[u], dag.names[v]) for u, v in arrows)
     return Projection(graph.observed, edges, tuple(map(dag.named, facets)))
 
@@ -114,7 +108,8 @@ def skeleton(graph: Diagram) -> Undirected:
     (('A', 'B'), ('B', 'C'))
     """
     dag = graph.dag
-    arrows, facets = mdag(dag)
+    projection = mdag(dag)
+    arrows, facets = projection.arrows, projection.facets
     if sum(comb(len(facet), 2) for facet in facets) > MAX_EDGES:
         raise LimitError(
             f"facets of up to {max(map(len, facets)):,} nodes put the skeleton past the limit of "

@@ -21,8 +21,8 @@ from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import listed, spell
 from gdag.dsl.parser import parse_independence
 from gdag.dsl.spec import Independence
+from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Highlight, Lines, Picture
-from gdag.reasoner.result import Json, Result
 from gdag.reasoner.structure.queries import Nodes, NumberedQuery, Query, as_names, numbered
 
 # Queries times nodes in one grounding, which bounds its time and memory.

@@ -6,7 +6,7 @@ from itertools import combinations
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline
-from gdag.reasoner.structure.projection import MDAG
+from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.supports.model import Grid
 
 Triple = tuple[int, int, int]

@@ -11,7 +11,7 @@ from itertools import product
 from operator import or_
 
 from gdag.deadline import Deadline
-from gdag.reasoner.result import Json
+from gdag.reasoner.core.result import Json
 from gdag.reasoner.supports.problem import Problem
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.reasoner.checker.witness import Outcome
-from gdag.reasoner.result import Json
-from gdag.reasoner.structure.projection import MDAG
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.structure.mdag import MDAG
 
 
 class Option(NamedTuple):

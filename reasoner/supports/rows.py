@@ -9,7 +9,7 @@ from gdag.dsl.names import listed, spell
 from gdag.dsl.spec import Excerpt
 from gdag.errors import InputError
 from gdag.reasoner.checker.witness import Outcome
-from gdag.reasoner.entropy.distribution import Distribution
+from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.entropy.terms import as_value
 
 if TYPE_CHECKING:

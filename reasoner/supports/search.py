@@ -27,7 +27,7 @@ from gdag.reasoner.checker.causal import CausalGraph
 from gdag.reasoner.checker.kinds.support import check
 from gdag.reasoner.checker.reading import Invalid
 from gdag.reasoner.checker.witness import Outcome
-from gdag.reasoner.result import Json
+from gdag.reasoner.core.result import Json
 from gdag.reasoner.structure.projection import mdag
 from gdag.reasoner.supports.counterexamples import Counterexamples, Triple, triples
 from gdag.reasoner.supports.witness import certificate, distribution_in_i

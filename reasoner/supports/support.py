@@ -24,11 +24,11 @@ from gdag.reasoner.checker.reading import Invalid
 from gdag.reasoner.checker.supports import require_infeasible
 from gdag.reasoner.checker.witness import Outcome
 from gdag.reasoner.checker.worlds import TooManyWorlds
-from gdag.reasoner.graph import Graph
-from gdag.reasoner.result import Json
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.structure.graph import Graph
 from gdag.reasoner.structure.projection import mdag
-from gdag.reasoner.supports.answer import Feasibility
 from gdag.reasoner.supports.problem import Problem
+from gdag.reasoner.supports.result import Feasibility
 from gdag.reasoner.supports.worlds import Conflict, TooLarge, decide
 
 if TYPE_CHECKING:

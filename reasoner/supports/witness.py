@@ -15,7 +15,7 @@ from gdag.reasoner.checker.causal import CausalGraph, bits
 from gdag.reasoner.checker.reading import Invalid
 from gdag.reasoner.checker.supports import require_infeasible
 from gdag.reasoner.checker.witness import Outcome, Witness, require_in_i, varying
-from gdag.reasoner.result import Json
+from gdag.reasoner.core.result import Json
 from gdag.reasoner.supports.support import refute
 
 _ORDERS = 720

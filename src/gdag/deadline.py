@@ -3,14 +3,14 @@
 import math
 import time
 
-from gdag.errors import InputError
+from gdag.errors import InputError, Undecided
 
 DEFAULT_TIMEOUT = 30.0
 CENSUS_TIMEOUT = 24 * 3600.0
 
 
-class OutOfTime(Exception):
-    """The budget ended. A public function catches this and answers "unknown"."""
+class OutOfTime(Undecided):
+    """The budget ended, and a longer one may help."""
 
 
 class Deadline:

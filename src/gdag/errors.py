@@ -46,6 +46,18 @@ class BugError(RuntimeError):
     """gdag contradicted itself, for instance by failing its own certificate check."""
 
 
+class Undecided(Exception):
+    """A method gave up. A public function catches this and answers "unknown", never "no"."""
+
+
+class TooLarge(Undecided):
+    """The problem is past a method's size, so more time would not help."""
+
+
+class Inexact(Undecided):
+    """Floating point found something that exact arithmetic could not confirm."""
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """Return "; did you mean …?" for the known word nearest to `word`, or ""."""
     from difflib import get_close_matches

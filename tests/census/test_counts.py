@@ -8,10 +8,10 @@ import pytest
 
 import gdag
 from gdag.asp.criterion import criterion_named
-from gdag.reasoner.census.gdags import GdagRules, shape_of
-from gdag.reasoner.census.graphs import shapes
 from gdag.reasoner.census.sampling import random_shape
-from gdag.reasoner.census.sieve import Sieve
+from gdag.reasoner.enumeration.gdags import GdagRules, shape_of
+from gdag.reasoner.enumeration.graphs import shapes
+from gdag.reasoner.enumeration.sieve import Sieve
 from helpers import oracles
 
 

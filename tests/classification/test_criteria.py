@@ -4,7 +4,7 @@ import pytest
 
 import gdag
 from gdag.asp.criterion import criteria, criterion_named
-from gdag.reasoner.classification.apply import apply
+from gdag.reasoner.criteria.apply import apply
 from helpers import oracles
 from helpers.graphs import build, ordered_dags, random_mdag
 

@@ -169,7 +169,7 @@ def test_screening_on_part_of_the_rows_changes_no_answer(monkeypatch, rare):
     data = mixed() | ({"E": np.eye(1, 3000)[0] * 0.5} if rare else {})
     options = {"numeric": ["E"] * rare}
     whole = gdag.discover(data, **options)
-    monkeypatch.setattr("gdag.reasoner.statistics.screening._SIZES", (100, 700))
+    monkeypatch.setattr("gdag.reasoner.data.statistics.screening._SIZES", (100, 700))
     assert gdag.discover(data, **options).to_json() == whole.to_json()
 
 

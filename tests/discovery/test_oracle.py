@@ -11,11 +11,11 @@ import pytest
 
 import gdag
 from gdag.deadline import NEVER
+from gdag.reasoner.data.statistics.sample import Outcomes
 from gdag.reasoner.discovery.exact import best_fit
 from gdag.reasoner.discovery.knowledge import Knowledge
 from gdag.reasoner.discovery.search import find_skeleton
 from gdag.reasoner.discovery.skeleton import all_tests
-from gdag.reasoner.statistics.sample import Outcomes
 from helpers.graphs import all_mdags, digraph, powerset, random_gdag, random_mdag
 
 # X and Y are separated only by {U, V, Z}, and Z is next to neither.

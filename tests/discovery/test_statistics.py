@@ -6,11 +6,11 @@ from scipy import stats
 
 from gdag import InputError
 from gdag.dsl import delimited
-from gdag.reasoner.statistics.correction import corrected
-from gdag.reasoner.statistics.independent import independent
-from gdag.reasoner.statistics.reading import read_sample
-from gdag.reasoner.statistics.tails import chi_square_tail
-from gdag.reasoner.statistics.tester import Tester
+from gdag.reasoner.data.statistics.correction import corrected
+from gdag.reasoner.data.statistics.independent import independent
+from gdag.reasoner.data.statistics.reading import read_sample
+from gdag.reasoner.data.statistics.tails import chi_square_tail
+from gdag.reasoner.data.statistics.tester import Tester
 
 STATEMENT = "X _||_ Y | Z"
 

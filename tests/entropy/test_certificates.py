@@ -8,8 +8,8 @@ import pytest
 import gdag
 from gdag.asp.criterion import criterion_named
 from gdag.deadline import NEVER
-from gdag.reasoner.classification.apply import apply
-from gdag.reasoner.classification.kinds.entropy import certify
+from gdag.reasoner.criteria.apply import apply
+from gdag.reasoner.criteria.kinds.entropy import certify
 from helpers.entropy import INEQUALITY_4, P_PRIME, P_TILDE
 
 FREE = gdag.parse("latent B, C; B -> {D F}; C -> {D E}; {A D} -> {E F}; E -> F")

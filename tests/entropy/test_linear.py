@@ -5,7 +5,7 @@ import pytest
 
 import gdag
 from gdag.deadline import NEVER
-from gdag.reasoner.entropy.linear import Inexact, Program
+from gdag.reasoner.core.linear import Inexact, Program
 
 TRIANGLE = gdag.parse("A <-> B <-> C <-> A")
 MONOGAMY = "I(A:B) + I(A:C) <= H(A)"

@@ -12,7 +12,7 @@ from argparse import ArgumentParser, Namespace
 import gdag
 from gdag.cli.options import add_timeout, shows_progress
 from gdag.deadline import CENSUS_TIMEOUT
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:

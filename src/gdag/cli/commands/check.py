@@ -13,7 +13,7 @@ from argparse import ArgumentParser, Namespace
 import gdag
 from gdag.cli.options import add_graph, add_timeout
 from gdag.errors import InputError
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from gdag.reasoner.graph import Graph, load_spec
+    from gdag.reasoner.structure.graph import Graph, load_spec
 
     if args.graph == args.table == "-":
         raise InputError("only one of GRAPH and TABLE can come from standard input")

@@ -13,7 +13,7 @@ import gdag
 from gdag.cli.options import add_graph, add_timeout
 from gdag.errors import GdagError, RuleError
 from gdag.files import write_file
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from gdag.reasoner.classification.verdict import Classifications
+    from gdag.reasoner.classification.result import Classifications
 
     against = gdag.load(args.against) if args.against else None
     results, errors = [], []

@@ -16,9 +16,9 @@ from dataclasses import dataclass
 from gdag.cli.options import add_graph
 from gdag.dsl.formats import FORMATS, Conversion, convert
 from gdag.files import write_file
+from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Lines
-from gdag.reasoner.graph import load_spec
-from gdag.reasoner.result import Json, Result
+from gdag.reasoner.structure.graph import load_spec
 
 
 @dataclass(frozen=True)

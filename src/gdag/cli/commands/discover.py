@@ -14,7 +14,7 @@ import gdag
 from gdag.cli.options import add_timeout, shows_progress
 from gdag.cli.table_options import add_table, add_table_options, names, table_options
 from gdag.deadline import Deadline
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -17,7 +17,7 @@ from gdag.cli.options import add_graph
 from gdag.deadline import DEFAULT_TIMEOUT
 from gdag.dsl.diagram import Diagram
 from gdag.errors import InputError
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:

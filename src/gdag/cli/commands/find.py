@@ -11,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 
 import gdag
 from gdag.cli.options import add_timeout
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 _REPEATED = {
     "edge": ("EDGE", 'has this edge: "A -> B", "A <-> B", or "A -- B" for any'),

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 import gdag
 from gdag.cli.options import add_graph, add_timeout
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 from gdag.reasoner.structure.independencies import DEFAULT_LIMIT
 
 

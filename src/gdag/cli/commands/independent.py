@@ -7,7 +7,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from gdag.cli.table_options import add_table, add_table_options, table_options
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,6 +17,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from gdag.reasoner.statistics.independent import independent
+    from gdag.reasoner.data.statistics.independent import independent
 
     return independent(args.data, args.statement, **table_options(args))

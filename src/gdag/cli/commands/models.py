@@ -8,7 +8,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 import gdag
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:

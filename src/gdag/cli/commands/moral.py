@@ -16,7 +16,7 @@ from gdag.cli.table_options import add_table_options, names, table_options
 from gdag.deadline import Deadline
 from gdag.dsl.diagram import Diagram
 from gdag.errors import InputError
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 from gdag.reasoner.structure.projection import Undirected
 
 

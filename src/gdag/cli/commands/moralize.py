@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 import gdag
 from gdag.cli.options import add_graph
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -10,7 +10,7 @@ then gdag reduce f.cnf --decode answer.json
 from argparse import ArgumentParser, Namespace
 
 import gdag
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -17,7 +17,7 @@ from argparse import ArgumentParser, Namespace
 
 from gdag.cli.options import add_timeout
 from gdag.errors import InputError
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result | str:
-    from gdag.reasoner.rules import catalogue
+    from gdag.reasoner.user_rules import catalogue
 
     match args.action, args.name:
         case "list", None:
@@ -49,7 +49,7 @@ def run(args: Namespace) -> Result | str:
         case "show", str(name):
             return catalogue.rule_text(name)
         case "test", str(path):
-            from gdag.reasoner.rules.trial import check_rules
+            from gdag.reasoner.user_rules.testing import check_rules
 
             return check_rules(path, nodes=args.nodes, observed=args.observed, timeout=args.timeout)
     needs = "takes no name" if args.name else "needs a name or a file"

@@ -8,8 +8,8 @@ from argparse import ArgumentParser, Namespace
 
 import gdag
 from gdag.cli.options import add_timeout
-from gdag.reasoner.checker.verify import VERIFY_TIMEOUT
-from gdag.reasoner.result import Result
+from gdag.reasoner.core.result import Result
+from gdag.reasoner.verify import VERIFY_TIMEOUT
 
 
 def configure(parser: ArgumentParser) -> None:

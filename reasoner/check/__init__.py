@@ -1,0 +1,1 @@
+"""Decide whether a distribution is classical. Start with `check.py`."""

@@ -1,0 +1,35 @@
+"""Hear users' criteria during `classify`."""
+
+from collections.abc import Iterator, Sequence
+
+from gdag.deadline import Deadline, OutOfTime
+from gdag.dsl.dag import GDAG
+from gdag.reasoner.classification.result import Attempt, Claim
+from gdag.reasoner.user_rules.apply import judge
+from gdag.reasoner.user_rules.isolation import blaming, sandboxed, suspect
+from gdag.reasoner.user_rules.load import UserCriterion
+
+
+def consult(
+    criteria: Sequence[UserCriterion], dag: GDAG, deadline: Deadline
+) -> Iterator[tuple[Attempt, Claim | None]]:
+    """Yield what each criterion says. Together they may use half of the time."""
+    budget = deadline.within(deadline.remaining / 2)
+    for i, criterion in enumerate(criteria):
+        name = str(criterion)
+        if not criterion.fits(dag.n_observed):
+            yield Attempt(name, "too large", "see max_observed in its header"), None
+            continue
+        share = budget.within(budget.remaining / (len(criteria) - i))
+        try:
+            with blaming(criterion.rules):
+                status, certificate, note = sandboxed(judge, criterion, dag, deadline=share)
+        except OutOfTime:
+            yield Attempt(name, "out of time", suspect(criterion.rules)), None
+            continue
+        if status == "silent":
+            yield Attempt(name, "silent", "it does not apply to this graph"), None
+        else:
+            path, source = criterion.file.path, criterion.source
+            claim = Claim(criterion.name, path, criterion.proves, source, certificate, note)
+            yield Attempt(name, "fired" if certificate else "claimed"), claim

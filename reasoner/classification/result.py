@@ -1,0 +1,201 @@
+"""The answer of `classify`, and how it reads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from gdag.dsl.diagram import Diagram
+from gdag.dsl.names import listed, spell
+from gdag.reasoner.core.result import FORMAT, Json, Result
+from gdag.reasoner.criteria.apply import kind_of
+from gdag.reasoner.display.blocks import Block, Heading, Highlight, Picture, Table
+
+Verdict = Literal["interesting", "uninteresting", "unknown"]
+
+_LARGEST_TABLE = 24
+
+
+class Attempt(NamedTuple):
+    """What one criterion said: "fired", "silent", "out of time", "too large" or "not needed".
+
+    A user's criterion that fires without a certificate that passes has "claimed".
+    """
+
+    criterion: str
+    outcome: str
+    note: str = ""
+
+
+class Claim(NamedTuple):
+    """The verdict of a criterion in a user's file: with a checked certificate, or why not."""
+
+    criterion: str
+    file: str
+    verdict: str
+    source: str
+    certificate: Json | None
+    note: str
+
+
+@dataclass(frozen=True)
+class Classification(Result):
+    """A verdict, with the criterion and the checked certificate behind it.
+
+    `file` holds the criterion if it is a user's. Only then can a verdict lack a certificate.
+    `claims` are the unverified verdicts of users' criteria.
+    """
+
+    graph: Diagram
+    verdict: Verdict
+    criterion: str | None = None
+    source: str = ""
+    certificate: Json | None = None
+    tried: tuple[Attempt, ...] = ()
+    shows_tried: bool = False
+    file: str | None = None
+    claims: tuple[Claim, ...] = ()
+
+    @property
+    def claimed_by(self) -> str | None:
+        """The file on whose word alone the verdict rests, if it is not verified."""
+        return None if self.verified else self.file
+
+    @property
+    def clashes(self) -> tuple[Claim, ...]:
+        """The claims that contradict a verified verdict, or else one another."""
+        return tuple(claim for claim in self.claims if claim.verdict != self.verdict)
+
+    @property
+    def verified(self) -> bool:
+        """Whether the independent checker confirmed the verdict."""
+        return self.certificate is not None
+
+    @property
+    def witness(self) -> Json | None:
+        """A distribution in I and not in C, as "nodes", "rows" and exact "p", if one is known."""
+        return (self.certificate or {}).get("witness")
+
+    @property
+    def part(self) -> tuple[str, ...] | None:
+        """The observed nodes of a part that is interesting by itself, if one was used."""
+        certificate = self.certificate or {}
+        return tuple(certificate["nodes"]) if certificate.get("kind") == "part" else None
+
+    @property
+    def highlight(self) -> Highlight:
+        """What the certificate points at, for a picture."""
+        argument = self._argument
+        point = argument and getattr(kind_of(argument["kind"]), "highlight", None)
+        found: Highlight = point(argument) if point else Highlight(self.part or ())
+        return found
+
+    @property
+    def _argument(self) -> Json | None:
+        return (
+            self.certificate["certificate"] if self.certificate and self.part else self.certificate
+        )
+
+    def to_json(self) -> Json:
+        return claim(self.graph, self.verdict, self.criterion, self.certificate) | {
+            "verified": self.verified,
+            "rules": self.file,
+            "claimed_by": self.claimed_by,
+            "clashes": [
+                {"criterion": c.criterion, "file": c.file, "verdict": c.verdict}
+                for c in self.clashes
+            ],
+            "tried": [attempt._asdict() for attempt in self.tried],
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        name = f"{self.graph.source}: " if (self.graph.source or "<")[0] != "<" else ""
+        reason = f", by the {self.criterion} criterion" if self.criterion else ""
+        if self.claimed_by:
+            yield Heading(f"{name}claimed {self.verdict} by {self.claimed_by}, NOT VERIFIED")
+        else:
+            yield Heading(f"{name}{self.verdict}{reason}" + f" of {self.file}" * bool(self.file))
+        yield Picture(self.graph, self.highlight)
+        if self.part:
+            yield (
+                f"The part on {listed(self.part)} is interesting by itself, and so the whole "
+                "graph is. Delete the other observed nodes, that is, hold them constant."
+            )
+        if argument := self._argument:
+            yield from kind_of(argument["kind"]).explain(argument)
+            yield from _witness(self.witness) if self.witness else ()
+            source = f" Source: {self.source}." * bool(self.source)
+            yield f"An independent checker confirmed the certificate.{source}"
+        elif self.verdict == "unknown":
+            late = any(attempt.outcome == "out of time" for attempt in self.tried)
+            yield "No criterion settled this graph, which is evidence for neither answer." + (
+                " A longer --timeout may help." * late
+            )
+        yield from map(self._about, self.claims)
+        if self.shows_tried or self.verdict == "unknown" or any(a.note for a in self.tried):
+            notes = "note" if any(attempt.note for attempt in self.tried) else ""
+            yield Table(("criterion", "outcome", notes), self.tried)
+
+    def _about(self, claim: Claim) -> str:
+        said = f"{claim.criterion} in {claim.file} claims that the graph is {claim.verdict}"
+        if claim.verdict == self.verdict:
+            return f"The criterion {said}. That claim is not verified, since {claim.note}."
+        if self.verified:
+            return f"CLASH: {said}. The verdict above is verified, so that rule is wrong."
+        return f"CLASH: {said}, and another file claims the opposite. Neither is verified."
+
+
+@dataclass(frozen=True)
+class Classifications(Result):
+    """The verdicts on several files, and the errors of those that could not be read."""
+
+    results: Sequence[Classification]
+    errors: Sequence[str] = ()
+
+    @property
+    def exit_status(self) -> int:
+        return 2 if self.errors else 0
+
+    def to_json(self) -> Json:
+        answers = [{"file": result.graph.source} | result.to_json() for result in self.results]
+        return {"results": answers, "errors": list(self.errors)}
+
+    def blocks(self) -> Iterator[Block]:
+        if any(result.shows_tried for result in self.results):
+            yield from (block for result in self.results for block in result.blocks())
+            return
+        yield Table(("graph", "verdict", "criterion"), [_row(result) for result in self.results])
+
+
+def _row(result: Classification) -> tuple[str | None, str, str]:
+    verdict = f"claimed {result.verdict}, NOT VERIFIED" if result.claimed_by else result.verdict
+    clashes = "".join(f" (CLASH with {claim.file})" for claim in result.clashes)
+    criterion = (result.criterion or "") + f" ({result.file})" * bool(result.file)
+    return result.graph.source, verdict + clashes, criterion
+
+
+def _witness(witness: Json) -> Iterator[Block]:
+    rows = witness["rows"]
+    if len(rows) > _LARGEST_TABLE:
+        yield f"The witness has {len(rows)} outcomes; --json lists them."
+        return
+    columns = range(len(witness["nodes"]))
+    live = [i for i in columns if any(row[i] != rows[0][i] for row in rows)]
+    shown = columns if len(columns) <= 8 else live
+    others = ", with every other node constant" * (len(shown) < len(columns))
+    yield f"Witness, in I and not in C{others}:"
+    header = [*(spell(witness["nodes"][i]) for i in shown), "p"]
+    yield Table(
+        header, [[*(row[i] for i in shown), p] for row, p in zip(rows, witness["p"], strict=True)]
+    )
+
+
+def claim(graph: Diagram, verdict: str, criterion: str | None, certificate: Json | None) -> Json:
+    """Return the part of an answer that `verify` reads."""
+    return {
+        "format": FORMAT,
+        "question": "classify",
+        "verdict": verdict,
+        "criterion": criterion,
+        "graph": graph.to_json(),
+        "certificate": certificate,
+    }

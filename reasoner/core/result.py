@@ -1,0 +1,44 @@
+"""What every answer can do: print itself, display in a notebook, and become JSON."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any
+
+from gdag.reasoner.display.blocks import Block
+from gdag.reasoner.display.text import to_text
+
+Json = dict[str, Any]
+
+FORMAT = 1
+"""The version of the certificate format that answers are written in."""
+
+
+class Result(ABC):
+    """The base of the typed answers. Subclasses are frozen dataclasses."""
+
+    @abstractmethod
+    def to_json(self) -> Json:
+        """Return what the command prints with `--json`."""
+
+    @abstractmethod
+    def blocks(self) -> Iterable[Block]:
+        """Return the answer as a person reads it."""
+
+    @property
+    def exit_status(self) -> int:
+        """The command's exit status: 1 for a failed check, 2 for bad input, else 0."""
+        return 0
+
+    def __str__(self) -> str:
+        return to_text(self.blocks())
+
+    def __bool__(self) -> bool:
+        # "Unknown" must not pass for "no", nor "no" for "yes".
+        raise TypeError(
+            f"a {type(self).__name__} is neither true nor false; test one of its fields"
+        )
+
+    def _repr_html_(self) -> str:
+        from gdag.reasoner.display.html import to_html
+
+        return to_html(self.blocks())

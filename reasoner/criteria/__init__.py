@@ -1,0 +1,1 @@
+"""Apply a criterion to a graph. Start with `apply.py`; `kinds/` has the certificates."""

@@ -1,0 +1,73 @@
+"""What a criterion's model says, on its way to becoming a certificate."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from gdag.dsl.dag import GDAG
+from gdag.dsl.names import spell
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.display.blocks import Lines
+
+_SHOWN = 20
+
+Evidence = defaultdict[Any, list[Any]]
+"""The atoms `evidence(Key, Nodes)`, by key.
+
+A key is a word, or for a term such as `shows(1,2)` the tuple `("shows", 1, 2)`. Each value
+is a node's name or a list of names.
+"""
+
+
+def witness_table(
+    dag: GDAG, rows: Sequence[Mapping[str, int]], weights: Sequence[int] = ()
+) -> Json:
+    """Return a distribution as certificates hold it.
+
+    Nodes that a row leaves out are 0. The rows are equally likely unless there are weights.
+    """
+    names = dag.names[: dag.n_observed]
+    merged: defaultdict[tuple[int, ...], int] = defaultdict(int)
+    for row, weight in zip(rows, weights or [1] * len(rows), strict=True):
+        merged[tuple(row.get(name, 0) for name in names)] += weight
+    total, outcomes = sum(merged.values()), sorted(merged)
+    return {
+        "nodes": list(names),
+        "rows": [list(outcome) for outcome in outcomes],
+        "p": [str(Fraction(merged[outcome], total)) for outcome in outcomes],
+    }
+
+
+def derived_witness(dag: GDAG, evidence: Evidence) -> Json | None:
+    """Return the distribution that a rule wrote as `evidence(outcome(Row, Value), Node)`."""
+    rows: defaultdict[object, dict[str, int]] = defaultdict(dict)
+    for key, names in evidence.items():
+        match key:
+            case ("outcome", row, int(value)):
+                rows[row].update(dict.fromkeys(names, value))
+    return witness_table(dag, list(rows.values())) if rows else None
+
+
+def shared_bit(dag: GDAG, names: Sequence[str]) -> Json:
+    """Return the witness in which these nodes equal one fair bit."""
+    return witness_table(dag, [{}, dict.fromkeys(names, 1)])
+
+
+def one(evidence: Evidence, key: str) -> Any:
+    """Return a key's only value, or else None, which the checker will reject."""
+    return evidence[key][0] if len(evidence[key]) == 1 else None
+
+
+def edge_list(edges: Sequence[Sequence[str]]) -> Lines:
+    """Return the edges of a certificate's DAG, one line for each parent."""
+    children: dict[str, list[str]] = {}
+    for a, b in edges:
+        children.setdefault(spell(a), []).append(spell(b))
+    lines = [
+        f"  {a} -> {group[0] if len(group) == 1 else '{' + ' '.join(group) + '}'}"
+        for a, group in children.items()
+    ]
+    if len(lines) > _SHOWN:
+        lines[_SHOWN:] = ["  … (--json gives the rest)"]
+    return Lines(lines or ["  (no edges)"])

@@ -1,0 +1,1 @@
+"""Tables, and the distributions and samples that they hold. `statistics/` tests them."""

@@ -1,0 +1,1 @@
+"""Many small graphs under one grounding. Start with `graphs.py`."""

@@ -1,0 +1,151 @@
+"""Every small graph, up to isomorphism.
+
+A graph here has the nodes 0..n-1 and its edges point upwards. A set of nodes is a number with
+bit v for node v, and a set of edges a number with bit v(v-1)/2 + u for the edge u -> v. The
+graphs on one unlabelled DAG differ in a *code*: for a GDAG its set of latent nodes, and for an
+mDAG its facets, with bit f for the set f.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdag.asp.rules import program
+from gdag.asp.solver import Solver
+from gdag.dsl.dag import GDAG
+from gdag.reasoner.core.nodes import members
+
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+Numbers = NDArray[np.int64]
+
+
+@cache
+def upward_pairs(n: int) -> tuple[tuple[int, int], ...]:
+    """Return the possible edges, in the order of their bits."""
+    return tuple((u, v) for v in range(n) for u in range(v))
+
+
+def edges_of(n: int, edges: int) -> list[tuple[int, int]]:
+    """Return a set of edges as pairs."""
+    return [pair for i, pair in enumerate(upward_pairs(n)) if edges >> i & 1]
+
+
+class Shape(NamedTuple):
+    """An mDAG as numbers."""
+
+    n: int
+    arrows: int
+    facets: int
+
+    @property
+    def dag(self) -> GDAG:
+        """The same graph, on the nodes A, B, C and so on."""
+        facets = map(members, members(self.facets))
+        return GDAG.canonical(LETTERS[: self.n], edges_of(self.n, self.arrows), facets)
+
+    @property
+    def faces(self) -> int:
+        """The code of every set that lies inside a facet."""
+        return _union(_subsets(facet) for facet in members(self.facets))
+
+    @property
+    def skeleton(self) -> int:
+        """The set of the pairs that an arrow or a facet joins."""
+        faces, pairs = self.faces, enumerate(upward_pairs(self.n))
+        return self.arrows | sum(1 << i for i, (u, v) in pairs if faces >> (1 << u | 1 << v) & 1)
+
+
+def gdag_of(n: int, edges: int, latent: int) -> GDAG:
+    """Return a GDAG whose observed nodes are A, B, C, ... and whose latent ones U1, U2, ..."""
+    hidden = members(latent)
+    seen = [v for v in range(n) if v not in hidden]
+    new = {v: i for i, v in enumerate(seen + hidden)}
+    names = (*LETTERS[: len(seen)], *(f"U{i + 1}" for i in range(len(hidden))))
+    return GDAG(names, tuple((new[u], new[v]) for u, v in edges_of(n, edges)), len(seen), 0, n)
+
+
+def unlabelled_dags(n: int) -> list[int]:
+    """Return one set of edges for each DAG on n <= 7 nodes, up to isomorphism."""
+    seen = np.zeros(2 ** len(upward_pairs(n)), dtype=bool)
+    found = []
+    for edges in range(len(seen)):
+        if not seen[edges]:
+            found.append(edges)
+            images = _images(n, edges)
+            seen[images[images < len(seen)]] = True
+    return found
+
+
+def automorphisms(n: int, edges: int) -> Numbers:
+    """Return the permutations that keep a DAG as it is, one in each row."""
+    return _permutations(n).compress(_images(n, edges) == edges, axis=0)
+
+
+def latent_sets(n: int, edges: int) -> list[int]:
+    """Return the codes of the different GDAGs on one DAG."""
+    return _least_images(np.arange(2**n), automorphisms(n, edges))
+
+
+def facet_sets(n: int, edges: int) -> list[int]:
+    """Return the codes of the different mDAGs on one DAG with n <= 5 nodes."""
+    sets = np.arange(2**n)[:, None] >> np.arange(n) & 1
+    return _least_images(_complexes(n), (1 << automorphisms(n, edges)) @ sets.T)
+
+
+def shapes(n: int) -> Iterator[Shape]:
+    """Yield every mDAG of n observed nodes, up to isomorphism."""
+    for arrows in unlabelled_dags(n):
+        yield from (Shape(n, arrows, facets) for facets in facet_sets(n, arrows))
+
+
+@cache
+def _complexes(n: int) -> Numbers:
+    rules = program("census/complexes")
+    solver = Solver(rules, options=[f"--const=n={n}", "--opt-mode=enum", "--project"])
+    codes: list[int] = []
+    solver.each(lambda model: codes.append(model.cost[0] << 3))
+    return np.array(sorted(codes))
+
+
+@cache
+def _permutations(n: int) -> Numbers:
+    return np.array(list(permutations(range(n))), dtype=np.int64)
+
+
+@cache
+def _edge_images(n: int) -> Numbers:
+    """For each edge, its bit under each permutation, or a higher one if it points down."""
+    pairs = np.array(upward_pairs(n), dtype=np.int64).reshape(-1, 2)
+    u, v = _permutations(n).T[pairs[:, 0]], _permutations(n).T[pairs[:, 1]]
+    return np.asarray(1 << np.where(u < v, v * (v - 1) // 2 + u, len(pairs)), dtype=np.int32)
+
+
+def _images(n: int, edges: int) -> Numbers:
+    images: Numbers = _edge_images(n)[members(edges)].sum(axis=0, dtype=np.int32)
+    return images
+
+
+def _least_images(codes: Numbers, symmetries: Numbers) -> list[int]:
+    """Return the codes that no symmetry makes smaller. A symmetry says where each bit goes."""
+    if len(symmetries) > 1:
+        bits = codes[:, None] >> np.arange(symmetries.shape[1]) & 1
+        codes = codes[(bits @ (1 << symmetries).T).min(axis=1) == codes]
+    least: list[int] = codes.tolist()
+    return least
+
+
+@cache
+def _subsets(nodes: int) -> int:
+    return sum(1 << subset for subset in range(nodes + 1) if subset & nodes == subset)
+
+
+def _union(sets: Iterable[int]) -> int:
+    union = 0
+    for nodes in sets:
+        union |= nodes
+    return union

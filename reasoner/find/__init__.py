@@ -1,0 +1,1 @@
+"""Search for graphs with given properties. Start with `find.py`."""

@@ -1,0 +1,92 @@
+"""The answer of `support`, and how it reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gdag.dsl.diagram import Diagram
+from gdag.dsl.names import spell
+from gdag.reasoner.checker.witness import Outcome
+from gdag.reasoner.core.result import FORMAT, Json, Result
+from gdag.reasoner.display.blocks import Block, Heading, Picture, Table
+
+_LARGEST_MODEL = 80
+
+
+@dataclass(frozen=True)
+class Feasibility(Result):
+    """Whether a classical model has exactly these outcomes. If that is unknown, `note` says why.
+
+    Each outcome has one value for each node of `graph.observed`.
+    """
+
+    graph: Diagram
+    outcomes: tuple[Outcome, ...]
+    feasible: bool | None
+    certificate: Json | None = None
+    note: str = ""
+
+    @property
+    def model(self) -> Json | None:
+        """If feasible, the sizes of the "sources" and each node's table of "responses"."""
+        return (self.certificate or {}).get("model")
+
+    @property
+    def conflict(self) -> tuple[Outcome, ...] | None:
+        """If infeasible, outcomes that cannot all occur unless one outside the support does."""
+        table = (self.certificate or {}).get("conflict")
+        return tuple(map(tuple, table["rows"])) if table else None
+
+    def to_json(self) -> Json:
+        return {
+            "format": FORMAT,
+            "question": "support",
+            "feasible": self.feasible,
+            "verified": self.certificate is not None,
+            "graph": self.graph.to_json(),
+            "support": {"nodes": list(self.graph.observed), "rows": list(map(list, self.outcomes))},
+            "certificate": self.certificate,
+            "note": self.note,
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        count = len(self.outcomes)
+        these = "this one outcome" if count == 1 else f"these {count:,} outcomes"
+        if self.model:
+            yield Heading(f"feasible: a classical model has exactly {these}")
+            yield from self._model(self.model)
+        elif self.conflict and self.certificate:
+            yield Heading(f"infeasible: no classical model has exactly {these}")
+            yield "A model that gives all of the following also gives an outcome outside the table."
+            yield Table([spell(name) for name in self.graph.observed], self.conflict)
+            if self.certificate["minimal"]:
+                yield "The set is minimal: without any one of them, that is no longer so."
+        else:
+            yield Heading(f"unknown: no model of {these} was found, and no conflict")
+        yield Picture(self.graph)
+        if self.note:
+            yield self.note
+        if self.certificate:
+            yield "An independent checker confirmed the certificate."
+
+    def _model(self, model: Json) -> Iterator[Block]:
+        stem = "S"
+        while any(name.removeprefix(stem).isdigit() for name in self.graph.nodes if stem in name):
+            stem += "S"
+        responses = model["responses"]
+        sources = []
+        for s, size in enumerate(model["sources"]):
+            fed = " ".join(spell(r["node"]) for r in responses if s in r["sources"])
+            sources.append([f"{stem}{s + 1}", f"0 to {size - 1}", fed])
+        if sources:
+            yield Table(["source", "values", "shared by"], sources)
+        if sum(len(response["table"]) for response in responses) > _LARGEST_MODEL:
+            yield "The response tables are long; --json lists them."
+            return
+        yield "Each node responds as follows. Its own noise chooses where there is an “or”."
+        for response in responses:
+            read = [*map(spell, response["parents"]), *(sources[s][0] for s in response["sources"])]
+            rows = [
+                [*parents, *setting, "->", " or ".join(map(str, values))]
+                for parents, setting, values in response["table"]
+            ]
+            yield Table([*read, "->", spell(response["node"])], rows)

@@ -1,0 +1,116 @@
+"""Ask a question of one graph, in rules that read the vocabulary.
+
+>>> from gdag import parse
+>>> graph = parse("A -> B -> C; D -> C")
+>>> ask(graph, text='#show V : ancestor(V, "C"), not edge(_, V).').answers
+(('A', 'D'),)
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gdag.asp.rules import RuleFile
+from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
+from gdag.dsl.diagram import Diagram
+from gdag.dsl.facts import facts
+from gdag.errors import InputError, RuleError
+from gdag.files import StrPath
+from gdag.reasoner.core.result import Json, Result
+from gdag.reasoner.display.blocks import Block, Heading, Lines
+from gdag.reasoner.user_rules.answers import Stop, enumerate_answers
+from gdag.reasoner.user_rules.isolation import blaming, sandboxed, suspect
+from gdag.reasoner.user_rules.load import load_rules, read_rules
+from gdag.reasoner.user_rules.rules import Rules
+from gdag.reasoner.user_rules.terms import Term, Value, to_json, to_text
+from gdag.reasoner.user_rules.vocabulary import depends_on
+
+DEFAULT_LIMIT = 1_000
+
+
+@dataclass(frozen=True)
+class Answers(Result):
+    """What each model shows, smallest first. `stopped` says why there may be more."""
+
+    answers: tuple[tuple[Value, ...], ...]
+    stopped: Stop = None
+    note: str = ""
+
+    @property
+    def complete(self) -> bool:
+        """Whether these are all the answers."""
+        return self.stopped is None
+
+    @property
+    def satisfiable(self) -> bool | None:
+        """Whether there is an answer, or None if time ran out before one was found."""
+        return True if self.answers else False if self.complete else None
+
+    def to_json(self) -> Json:
+        known = {value: to_json(value) for value in set().union(*self.answers)}
+        return {
+            "satisfiable": self.satisfiable,
+            "complete": self.complete,
+            "stopped": self.stopped,
+            "note": self.note,
+            "answers": [[known[value] for value in answer] for answer in self.answers],
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        count = len(self.answers)
+        title = f"{count:,} answer{'s' * (count != 1)}" if count else "no answer"
+        if self.stopped == "limit":
+            title = f"{title}, and there are more; --limit 0 lists them all"
+        elif self.stopped:
+            title = f"{title} before time ran out" if count else "unknown: time ran out"
+        yield Heading(title)
+        words = {value: to_text(value) for value in set().union(*self.answers)}
+        if count == 1 and any(isinstance(value, Term | frozenset) for value in words):
+            yield Lines([words[value] for value in self.answers[0]])
+        elif count:
+            yield Lines(["{" + ", ".join([words[v] for v in each]) + "}" for each in self.answers])
+        if self.note:
+            yield Lines([self.note])
+
+
+def ask(
+    graph: Diagram,
+    rules: StrPath | None = None,
+    *,
+    text: str | None = None,
+    minimal: bool = False,
+    limit: int = DEFAULT_LIMIT,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Answers:
+    """Return the answers of the rules in a file, or in `text`. Nodes are strings in them.
+
+    With `minimal`, leave out each answer that holds another. A `limit` of 0 is none.
+    """
+    deadline = Deadline(timeout)
+    if (rules is None) == (text is None):
+        raise InputError("give the rules either as a file or as text (-e), and not as both")
+    if type(limit) is not int or limit < 0:
+        raise InputError(f"the limit must be a whole number, or 0 for none, not {limit}")
+    path, text = read_rules(rules) if rules is not None else ("<rules>", str(text))
+    checked = load_rules(RuleFile(path, text, {}), "question")
+    _require_fit(checked, graph, minimal)
+    try:
+        with blaming(checked):
+            values, answers, stopped = sandboxed(
+                enumerate_answers, checked, facts(graph), minimal, limit, deadline=deadline
+            )
+    except OutOfTime:
+        return Answers((), "timeout", suspect(checked))
+    return Answers(tuple(tuple([values[i] for i in answer]) for answer in answers), stopped)
+
+
+def _require_fit(rules: Rules, graph: Diagram, minimal: bool) -> None:
+    rules.require_nodes(graph.dag.names)
+    if depends_on(rules.libraries, "projection"):
+        graph.dag.refuse_selection("the canonical projection, which these rules use,")
+    for role in ("exposure", "outcome"):
+        place = rules.reads.get(f"{role}/1")
+        if place and f"{role}/1" not in rules.derives and not graph.flagged(role):
+            hint = f'mark one there, as in X [{role}], or add the fact {role}("X"). to the rules'
+            raise RuleError(f"the graph has no {role}: {hint}", place)
+    if minimal and rules.optimizes:
+        raise InputError("use either --minimal or a #minimize in the rules, not both")
