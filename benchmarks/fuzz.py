@@ -112,7 +112,7 @@ def _matrix(text: str) -> object:
 
 
 def _inequality(text: str) -> object:
-    from gdag.reasoner.entropy.syntax import parse_inequality
+    from gdag.dsl.inequalities import parse_inequality
 
     return str(parse_inequality(text, ["A", "B", "C", "x y"]))
 

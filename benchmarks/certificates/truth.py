@@ -17,8 +17,8 @@ import clingo
 import networkx as nx
 
 import gdag
+from gdag.dsl.inequalities import parse_inequality
 from gdag.reasoner.core.result import Json
-from gdag.reasoner.entropy.syntax import parse_inequality
 from helpers import oracles
 from helpers.entropy import classical
 from helpers.graphs import powerset

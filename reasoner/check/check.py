@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
+from gdag.dsl.entropies import Inequality
+from gdag.dsl.inequalities import parse_inequality
 from gdag.dsl.names import spell
 from gdag.errors import InputError, LimitError
 from gdag.reasoner.check.membership import membership
@@ -25,8 +27,6 @@ from gdag.reasoner.checker.violations import compare
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.entropy.comparisons import Violation
-from gdag.reasoner.entropy.syntax import parse_inequality
-from gdag.reasoner.entropy.terms import Inequality
 from gdag.reasoner.entropy.worlds import why_not_held
 
 if TYPE_CHECKING:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from gdag.dsl.diagram import Diagram
+from gdag.dsl.inequalities import parse_inequality
 from gdag.reasoner.check.membership import Failure, Membership
 from gdag.reasoner.checker.observations import LEVEL
 from gdag.reasoner.checker.violations import Comparison
@@ -12,7 +13,6 @@ from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.display.blocks import Block, Heading, Table
 from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.comparisons import Violation, describe
-from gdag.reasoner.entropy.syntax import parse_inequality
 
 
 @dataclass(frozen=True)

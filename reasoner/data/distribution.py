@@ -16,16 +16,17 @@ from math import fsum, gcd, log2, prod
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
+from gdag.dsl.entropies import Sum
+from gdag.dsl.inequalities import parse_sum
 from gdag.dsl.names import check_name, in_order, listed, spell
 from gdag.dsl.spec import Excerpt
+from gdag.dsl.values import Setting, Value, as_value, spell_setting
 from gdag.errors import InputError, Place, suggestion
 from gdag.files import display_name, read_text
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.data import formulas
 from gdag.reasoner.data.weights import Kind, Outcome, read_weights, weigh
 from gdag.reasoner.display.blocks import Block, Table
-from gdag.reasoner.entropy.syntax import parse_sum
-from gdag.reasoner.entropy.terms import Setting, Sum, Value, as_value, spell_setting
 from gdag.reasoner.structure.queries import Nodes, as_names
 
 if TYPE_CHECKING:

@@ -15,50 +15,20 @@ from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from math import lcm, prod
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
+from gdag import dsl
+from gdag.dsl.inequalities import readings
 from gdag.dsl.names import check_name, listed, spell, unquote
 from gdag.dsl.spec import Excerpt
 from gdag.errors import InputError, LimitError, Place
-from gdag.reasoner.entropy.syntax import readings
 
 MAX_COMBINATIONS = 2**18
 MAX_VALUE = 10**15
 
-_GRAMMAR = r"""
-start: _statement? (_END _statement?)*
-_statement: formula | source
-formula: _name "=" either
-source: names "~" NAME ("(" RATIO ("," RATIO)* ")")?
-names: _name ("," _name)*
-_name: NAME | STRING
-
-?either: both | either OR both -> binary
-?both: negation | both AND negation -> binary
-?negation: comparison | NOT negation -> unary
-?comparison: parity | parity COMPARE parity -> binary
-?parity: sum | parity XOR sum -> binary
-?sum: product | sum SIGN product -> binary
-?product: signed | product TIMES signed -> binary | product atom -> binary
-?signed: atom | SIGN signed -> unary
-?atom: NAME | STRING | INTEGER | "(" either ")"
-
-OR.2: /or\b|\|\|?|∨/i
-AND.2: /and\b|&&?|∧/i
-NOT.2: /not\b|¬|!(?!=)/i
-XOR.2: /xor\b|[\^⊕]/i
-TIMES.2: /mod\b|\/\/|[*×·%]/i
-COMPARE: /[=!<>]=|[<>]/
-SIGN: /[-+−]/
-INTEGER: /[0-9]{1,15}(?![0-9.])/
-RATIO: /[0-9]{0,30}\.?[0-9]{1,30}(?![0-9.\/])|[0-9]{1,30}\/[1-9][0-9]{0,29}/
-NAME: /[^\W0-9][\w.]*/
-STRING: /"(?:[^"\\\n]|\\.)*"/
-_END: /[;\n]/
-%ignore /[^\S\n]+|#[^\n]*/
-"""
 _SPELLINGS: dict[str, Callable[[int, int], int]] = {
     "or | || ∨": lambda a, b: bool(a or b),
     "and & && ∧": lambda a, b: bool(a and b),
@@ -83,7 +53,8 @@ _LAWS = "bit, uniform(3), bernoulli(1/4) or categorical(1/2, 1/4, 1/4)"
 
 @cache
 def _lark() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr")
+    grammar = Path(dsl.__file__).with_name("formulas.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr")
 
 
 def opens_with_formula(text: str) -> bool:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from gdag.dsl.headers import COUNT, PROBABILITY
 from gdag.dsl.names import listed, spell
+from gdag.dsl.values import Value, as_value
 from gdag.errors import InputError, LimitError, Place, suggestion
-from gdag.reasoner.entropy.terms import Value, as_value
 
 if TYPE_CHECKING:
     from gdag.dsl.tables import Source, Table

@@ -8,6 +8,8 @@ from itertools import product
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
+from gdag.dsl.entropies import Inequality, Sum
+from gdag.dsl.values import Setting
 from gdag.errors import BugError
 from gdag.reasoner.core.linear import Column, Inexact, Program, Target, lowest_terms, total
 from gdag.reasoner.core.nodes import singletons, subsets
@@ -15,7 +17,6 @@ from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.markov import Triple, entropies
 from gdag.reasoner.entropy.scopes import Scopes
-from gdag.reasoner.entropy.terms import Inequality, Setting, Sum
 from gdag.reasoner.entropy.worlds import Vector, unfold
 
 _TOLERANCE = 1e-9

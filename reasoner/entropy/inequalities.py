@@ -19,7 +19,9 @@ from typing import NamedTuple
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
+from gdag.dsl.entropies import Inequality
 from gdag.dsl.names import spell
+from gdag.dsl.values import Setting, as_value
 from gdag.errors import InputError, LimitError
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.core.linear import Column, Program, lowest_terms
@@ -31,7 +33,6 @@ from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.elimination import Elimination, Separator
 from gdag.reasoner.entropy.markov import Triple, generators
 from gdag.reasoner.entropy.rays import Ray, Rays, dot
-from gdag.reasoner.entropy.terms import Inequality, Setting, as_value
 from gdag.reasoner.entropy.worlds import MAX_WORLDS, why_not_held
 
 TIMEOUT = 60.0

@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from gdag.dsl.entropies import Inequality
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.display.blocks import Block, Table
 from gdag.reasoner.entropy.markov import Triple, entropies
-from gdag.reasoner.entropy.terms import Inequality
 from gdag.reasoner.entropy.worlds import Worlds
 
 _RIGHT_LESS_LEFT = "the right side minus the left"

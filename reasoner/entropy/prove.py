@@ -13,6 +13,9 @@ from fractions import Fraction
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
+from gdag.dsl.entropies import Inequality, Sum
+from gdag.dsl.inequalities import parse_inequality
+from gdag.dsl.values import Setting
 from gdag.errors import LimitError
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.core.linear import Inexact
@@ -23,8 +26,6 @@ from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.markov import Triple, observed_independences
 from gdag.reasoner.entropy.scopes import Scopes
 from gdag.reasoner.entropy.shortcuts import along_the_graph, fails_on_a_shared_bit
-from gdag.reasoner.entropy.syntax import parse_inequality
-from gdag.reasoner.entropy.terms import Inequality, Setting, Sum
 from gdag.reasoner.entropy.worlds import Vector, Worlds, unfold, why_not_held
 from gdag.reasoner.structure.queries import NumberedQuery
 from gdag.reasoner.structure.separation import answer_queries

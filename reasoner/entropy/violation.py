@@ -10,6 +10,7 @@ from itertools import combinations, islice
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
+from gdag.dsl.values import Setting
 from gdag.reasoner.checker.observations import Observations
 from gdag.reasoner.checker.violations import compare
 from gdag.reasoner.core.linear import Inexact, lowest_terms
@@ -17,7 +18,6 @@ from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.entropy.comparisons import Violation
 from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.elimination import Elimination, Separator
-from gdag.reasoner.entropy.terms import Setting
 
 QUICK_NODES = 8
 """A linear program on so many nodes takes a fraction of a second."""

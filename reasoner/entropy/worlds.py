@@ -16,11 +16,12 @@ from gdag.asp.rules import program
 from gdag.asp.solver import derive
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
+from gdag.dsl.entropies import Sum, Term, write_term
 from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import listed, spell
+from gdag.dsl.values import Setting, spell_setting
 from gdag.errors import LimitError
 from gdag.reasoner.core.nodes import singletons
-from gdag.reasoner.entropy.terms import Setting, Sum, Term, spell_setting, write_term
 
 MAX_WORLDS = 256
 

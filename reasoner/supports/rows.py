@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Union
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import listed, spell
 from gdag.dsl.spec import Excerpt
+from gdag.dsl.values import as_value
 from gdag.errors import InputError
 from gdag.reasoner.checker.witness import Outcome
 from gdag.reasoner.data.distribution import Distribution
-from gdag.reasoner.entropy.terms import as_value
 
 if TYPE_CHECKING:
     from gdag.dsl.tables import Source

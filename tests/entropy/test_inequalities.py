@@ -71,7 +71,7 @@ def test_the_list_implies_what_the_whole_program_proves():
 def listed_cone(found):
     from scipy.optimize import nnls
 
-    from gdag.reasoner.entropy.terms import Term
+    from gdag.dsl.entropies import Term
 
     sets = [frozenset(s) for s in ("D", "E", "F", "DE", "DF", "EF", "DEF")]
 

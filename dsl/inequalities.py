@@ -7,40 +7,19 @@
 from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
+from gdag.dsl.entropies import Inequality, Sum, Term
 from gdag.dsl.names import listed, spell, unquote
+from gdag.dsl.values import Value, as_value
 from gdag.errors import InputError, LimitError, Place, suggestion
-from gdag.reasoner.entropy.terms import Inequality, Sum, Term, Value, as_value
 
 MAX_LENGTH = 100_000
 MAX_DIGITS = 100
 
-_GRAMMAR = r"""
-inequality: sum RELATION sum
-sum: SIGN? product (SIGN product)*
-product: _factor (TIMES? _factor | OVER _factor)*
-_factor: NUMBER | term | "(" sum ")"
-term: FUNCTION names (_AND names)* ("|" given)? ")"
-names: _name (","? _name)*
-given: (_name | held) (","? (_name | held))*
-held: _name "=" (VALUE | STRING)
-_name: NAME | STRING
-
-FUNCTION: /[HI]\s*\(/i
-RELATION: /<=|>=|==?|[≤≥⩽⩾]/
-SIGN: /[-+−–]/
-TIMES: /[*·×]/
-OVER: "/"
-_AND: /[:;&]/
-NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?/
-NAME: /[\w.]+/
-VALUE: /[-+]?[\w.]+/
-STRING: /"(?:[^"\\\n]|\\.)*"/
-%ignore /\s+/
-"""
 _RELATIONS = {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "==": "="}
 
 Objection = Callable[[str, bool], str | None]
@@ -49,7 +28,8 @@ Objection = Callable[[str, bool], str | None]
 
 @cache
 def _lark() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", start=["inequality", "sum"])
+    grammar = Path(__file__).with_suffix(".lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", start=["inequality", "sum"])
 
 
 def parse_inequality(

@@ -5,17 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
-from unicodedata import normalize
 
-from gdag.dsl.names import quote, spell
+from gdag.dsl.names import spell
+from gdag.dsl.values import Setting, spell_setting
 
-Value = int | str
-"""What a node can show."""
-
-Setting = tuple[tuple[str, Value], ...]
-"""The values at which some nodes are held, sorted by node."""
-
-_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})(\.[0-9]{0,30})?([eE][+-][0-9]{1,2})?")
 _LATEX = {c: "\\" + c for c in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -30,24 +23,6 @@ _GREEK = (
 )
 _LETTERS = {chr(0x3B1 + i): name for i, name in enumerate(_GREEK.split()) if name != "-"}
 _LETTERS |= {c: _LETTERS[c.lower()].title() for c in "ΓΔΘΛΞΠΣΥΦΨΩ"}
-
-
-def as_value(cell: object) -> Value:
-    """Return a cell as a value, so that 1, 1.0 and "+1" are one value and "01" is another."""
-    text = str(cell).strip()
-    if _NUMBER.fullmatch(plain := normalize("NFKC", text)):
-        number = Fraction(plain)
-        if number.denominator == 1 and abs(number) < 10**18:
-            return int(number)
-    return text
-
-
-def spell_setting(setting: Setting) -> list[str]:
-    """Return each assignment as text, such as "A=0"."""
-    return [
-        f"{spell(name)}={value if isinstance(value, int) or value.isalnum() else quote(value)}"
-        for name, value in setting
-    ]
 
 
 class Term(NamedTuple):
