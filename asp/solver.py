@@ -2,7 +2,7 @@
 
 A search that runs out of time raises `OutOfTime`, so "no model" always means that there is
 none. Grounding cannot be interrupted: run whatever may ground for long through
-`gdag.asp.sandbox`.
+`gdag.asp.children`.
 """
 
 import json

@@ -14,3 +14,7 @@ def die(deadline):
 
 def double(number, deadline):
     return 2 * number
+
+
+def process(_deadline):
+    return os.getpid()
