@@ -6,14 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from gdag.deadline import Deadline, OutOfTime
+from gdag.deadline import VERIFY_TIMEOUT, Deadline, OutOfTime
 from gdag.errors import InputError, Place, TooLarge
 from gdag.files import StrPath, display_name, read_text
 from gdag.reasoner.core.confirm import Rejected, confirm
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading
-
-VERIFY_TIMEOUT = 60.0
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import pytest
 
 import gdag
 from gdag.cli import COMMANDS
-from gdag.plugins import module_names
 
 ROOT = Path(__file__).parents[1]
 ANYWHERE = ("gdag.errors", "gdag.files", "gdag.deadline", "gdag.plugins")
@@ -49,7 +48,7 @@ def test_the_checker_uses_no_solver():
 
 def test_every_command_has_a_function():
     other = {"models": "list_models", "rules": "list_rules"}
-    assert [c for c in module_names(COMMANDS) if not hasattr(gdag, other.get(c, c))] == []
+    assert [c for c in COMMANDS if not hasattr(gdag, other.get(c, c))] == []
 
 
 def test_every_name_in_the_manual_is_public():

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import inspect
 import os
 import re
 import subprocess
@@ -13,7 +14,6 @@ import pytest
 
 import gdag
 from gdag.cli import COMMANDS
-from gdag.plugins import module_named, module_names
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = Path(gdag.__file__).parent
@@ -105,9 +105,9 @@ def test_the_examples_of_a_docstring_print_what_it_shows(name):
         run_doctest(test)
 
 
-@pytest.mark.parametrize("name", module_names(COMMANDS))
+@pytest.mark.parametrize("name", COMMANDS)
 def test_the_examples_in_a_commands_help_run(name):
-    section = re.search(r"^examples?:\n((?:  .*\n)+)", module_named(COMMANDS, name).__doc__, re.M)
+    section = re.search(r"^examples?:\n((?:  .*\n)+)", inspect.getdoc(COMMANDS[name]) + "\n", re.M)
     assert section, "the help has no `example:` section"
     assert f"gdag {name}" in section[1]
     status, output = shell(f"set -e\n{textwrap.dedent(section[1])}")

@@ -6,6 +6,7 @@ import time
 from gdag.errors import InputError, Undecided
 
 DEFAULT_TIMEOUT = 30.0
+VERIFY_TIMEOUT = 60.0
 CENSUS_TIMEOUT = 24 * 3600.0
 
 

@@ -1,24 +1,17 @@
-"""The `gdag` command.
+"""The `gdag` command: this module runs one of `gdag.cli.commands` and prints its answer."""
 
-Each module of `gdag.cli.commands` is one command. Its docstring is the help: a summary
-line, then examples. `configure(parser)` declares its arguments, and `run(args)` returns
-a `Result`, or text to print as it is.
-"""
-
-import argparse
 import io
 import json
 import os
 import sys
 from collections.abc import Sequence
-from types import ModuleType
+from inspect import getdoc
 from typing import TextIO
 
+from gdag.cli.commands import COMMANDS, HEADINGS
 from gdag.cli.interrupt import end_on_interrupt
+from gdag.cli.parser import Parser
 from gdag.errors import GdagError, InputError, suggestion
-from gdag.plugins import module_named, module_names
-
-COMMANDS = "gdag.cli.commands"
 
 _CLOSED_PIPE = 141
 
@@ -57,19 +50,12 @@ def _answer(argv: list[str]) -> tuple[str, int]:
         from importlib.metadata import version
 
         return f"gdag {version('gdag')}", 0
-    command = _command(argv[0])
-    summary, _, examples = (command.__doc__ or "").partition("\n")
-    parser = argparse.ArgumentParser(
-        prog=f"gdag {argv[0]}",
-        description=summary,
-        epilog=examples,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
-    command.configure(parser)
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
-    args = parser.parse_intermixed_args(argv[1:])
-    result = command.run(args)
+    name, *arguments = argv
+    if name not in COMMANDS:
+        hint = suggestion(name, COMMANDS) or "; `gdag --help` lists the commands"
+        raise InputError(f"there is no command {name}{hint}")
+    parser = Parser(name, getdoc(COMMANDS[name]) or "", arguments)
+    result, args = COMMANDS[name](parser), parser.args
     if isinstance(result, str):
         return json.dumps({"text": result}, ensure_ascii=False) if args.json else result, 0
     text = json.dumps(result.to_json(), ensure_ascii=False) if args.json else str(result)
@@ -100,24 +86,13 @@ def _silence(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _command(name: str) -> ModuleType:
-    command = module_named(COMMANDS, name)
-    if command is None:
-        hint = suggestion(name, module_names(COMMANDS)) or "; `gdag --help` lists the commands"
-        raise InputError(f"there is no command {name}{hint}")
-    return command
-
-
 def _overview() -> str:
-    rows = [
-        f"  {name:<16}{(_command(name).__doc__ or '').splitlines()[0]}"
-        for name in module_names(COMMANDS)
+    lines = [
+        "usage: gdag COMMAND ...",
+        "\nDecide whether a causal structure with hidden variables is interesting.",
     ]
-    return "\n".join(
-        [
-            "usage: gdag COMMAND ...\n",
-            "Decide whether a causal structure with hidden variables is interesting.\n",
-            *rows,
-            "\nStart with `gdag classify bell`. `gdag COMMAND --help` gives options and examples.",
-        ]
-    )
+    for heading, commands in HEADINGS.items():
+        lines.append(f"\n{heading}:")
+        lines += [f"  {name:<16}{str(f.__doc__).splitlines()[0]}" for name, f in commands.items()]
+    lines.append("\nStart with `gdag classify bell`. `gdag COMMAND --help` gives its options.")
+    return "\n".join(lines)

@@ -1,28 +1,26 @@
-"""Decide whether an undirected graph is the moral graph of a DAG, and show the DAG.
+"""Moral graphs."""
 
-examples:
-  gdag moral verma-pearl-g1
-  gdag moral verma-pearl-g1 --require a b --list
-  gdag moral verma-pearl-g3
-
-With measurements of your own: gdag moral --covariance matrix.csv, or --data table.csv
-"""
-
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 import gdag
-from gdag.cli.options import add_graph, add_timeout
-from gdag.cli.table_options import add_table_options, names, table_options
+from gdag.cli.parser import Parser, names, table_options
 from gdag.deadline import Deadline
-from gdag.dsl.diagram import Diagram
 from gdag.errors import InputError
 from gdag.reasoner.core.result import Result
-from gdag.reasoner.structure.projection import Undirected
 
 
-def configure(parser: ArgumentParser) -> None:
+def moral(parser: Parser) -> Result:
+    """Decide whether an undirected graph is the moral graph of a DAG, and show the DAG.
+
+    examples:
+      gdag moral verma-pearl-g1
+      gdag moral verma-pearl-g1 --require a b --list
+      gdag moral verma-pearl-g3
+
+    With measurements of your own: gdag moral --covariance matrix.csv, or --data table.csv
+    """
     add = parser.add_argument
-    add_graph(parser, nargs="?")
+    parser.add_graph(nargs="?")
     for option, verb in (("--require", "has"), ("--forbid", "lacks")):
         text = f"the DAG {verb} the arrow A -> B"
         add(option, action="append", default=[], nargs=2, metavar=("A", "B"), help=text)
@@ -39,24 +37,20 @@ def configure(parser: ArgumentParser) -> None:
         "(default: what the rounding of its entries could cause)",
     )
     add("--data", metavar="TABLE", help="take the graph that tests find in a CSV or TSV file")
-    add_table_options(parser, alpha=0.05)
+    parser.add_table_options(alpha=0.05)
     add("--correction", choices=["holm", "bh", "none"], default="holm", help="default: holm")
     add("--ignore", action="append", default=[], metavar="A,B", help="leave out these columns")
-    add_timeout(parser)
-
-
-def run(args: Namespace) -> Result:
+    parser.add_timeout()
+    args = parser.parse()
     deadline = Deadline(args.timeout)
     graph = _graph(args)
     options = {"required": args.require, "forbidden": args.forbid, "timeout": deadline.remaining}
     if args.count or args.list:
-        from gdag.reasoner.morality.orientations import orientations
-
-        return orientations(graph, limit=args.limit if args.list else 0, **options)
+        return gdag.orientations(graph, limit=args.limit if args.list else 0, **options)
     return gdag.moral(graph, reductions=not args.no_reductions, **options)
 
 
-def _graph(args: Namespace) -> Diagram | Undirected:
+def _graph(args: Namespace) -> "gdag.Graph | gdag.Undirected":
     sources = (args.graph, args.covariance, args.concentration, args.data)
     if sum(source is not None for source in sources) != 1:
         raise InputError("give one of GRAPH, --covariance, --concentration and --data")
@@ -66,9 +60,7 @@ def _graph(args: Namespace) -> Diagram | Undirected:
         if args.tolerance is not None:
             raise InputError("--tolerance is for a matrix; name it with --covariance")
         return gdag.load(args.graph)
-    from gdag.reasoner.morality.associations import associations
-
-    return associations(
+    return gdag.associations(
         covariance=args.covariance,
         concentration=args.concentration,
         data=args.data,
@@ -78,3 +70,35 @@ def _graph(args: Namespace) -> Diagram | Undirected:
         timeout=args.timeout,
         **table_options(args),
     )
+
+
+def moralize(parser: Parser) -> Result:
+    """Print a DAG's moral graph: marry the parents of each node, and drop the arrowheads.
+
+    examples:
+      gdag moralize sprinkler
+      gdag moralize sprinkler | gdag moral -
+    """
+    parser.add_graph()
+    args = parser.parse()
+    return gdag.moralize(gdag.load(args.graph))
+
+
+def reduce(parser: Parser) -> Result:
+    """Turn a 3-SAT formula into a graph that is moral exactly when it is satisfiable.
+
+    example:
+      printf 'p cnf 3 2\\n1 2 3 0\\n-1 -2 3 0\\n' | gdag reduce -
+
+    To read an assignment from a DAG: gdag reduce f.cnf | gdag moral - --json > answer.json,
+    then gdag reduce f.cnf --decode answer.json
+    """
+    parser.add_argument("formula", metavar="FILE.cnf", help="DIMACS CNF, or - for standard input")
+    parser.add_argument(
+        "--decode",
+        metavar="DAG",
+        help="print the assignment in this graph file, or in what `gdag moral --json` printed",
+    )
+    args = parser.parse()
+    reduction = gdag.reduce(args.formula)
+    return reduction if args.decode is None else reduction.decode(args.decode)
