@@ -4,10 +4,14 @@
 %! source = "Pienaar (2017), section 4"
 %! reads = ["projection"]
 %! certificate = "entropy"
+%! proposes = true
 %! order = 50
 %! max_observed = 20
 %! fires_on = ["hlp-15", "hlp-16", "hlp-20"]
 %! silent_on = ["bell", "triangle", "sprinkler", "hard-5"]
+
+% A model only proposes a table. It counts once it is in I and an entropic inequality is proved
+% that the table breaks.
 
 % Give four nodes the parts of A, D, E and F in the paper. The others stay constant.
 part(a; d; e; f).

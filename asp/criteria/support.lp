@@ -5,6 +5,7 @@
 %! reads = ["supports/propose"]
 %! certificate = "support"
 %! search = true
+%! proposes = true
 %! order = 90
 %! max_observed = 6
 %! fires_on = ["instrumental", "triangle", "square"]

@@ -4,10 +4,14 @@
 %! source = "Evans (2012, 2023); Fraser (2020)"
 %! reads = ["separation", "skeleton", "precedence"]
 %! certificate = "support"
+%! proposes = true
 %! order = 56
 %! max_observed = 12
 %! fires_on = ["instrumental", "hlp-20"]
 %! silent_on = ["bell", "triangle", "hard-7"]
+
+% A model only proposes a table. It counts once it is in I and the possible worlds show that
+% no classical model has its outcomes.
 
 % Choose nodes to be fair bits but for their even sum. Other nodes are constant.
 2 { bit(V) : observed(V) } 7.

@@ -4,10 +4,14 @@
 %! source = "Popescu and Rohrlich (1994); Fraser (2020)"
 %! reads = ["separation", "skeleton", "precedence"]
 %! certificate = "support"
+%! proposes = true
 %! order = 55
 %! max_observed = 15
 %! fires_on = ["bell", "bilocal", "square"]
 %! silent_on = ["instrumental", "triangle", "hard-7"]
+
+% A model only proposes a table. It counts once it is in I and the possible worlds show that
+% no classical model has its outcomes.
 
 % Choose settings x and y and results a and b, as in a Bell test. Other nodes are constant.
 role(x; y; a; b).

@@ -13,7 +13,7 @@
 % Two modes and two pairs come first, since their witness has only six outcomes.
 #const modes = 2.
 #const pairs = 2.
-mode(1..modes).
+mode(0..modes - 1).
 
 % A plain node shows the value X. A switched node shows the mode, and X in some modes.
 { plain(V); in_set(V, switched) } 1 :- observed(V).
@@ -41,9 +41,9 @@ common(R) :- random(R), not absorbed(R), not skipped(R).
 in_j(R) :- common(R), pivot(B), reads(B, switched, R).
 in_l(R) :- common(R), not in_j(R).
 
-% Condition 1: changing J keeps the mode, and in mode 1 keeps X too.
+% Condition 1: changing J keeps the mode, and in mode 0 keeps X too.
 keeps_mode(R) :- in_j(R), in_set(B, switched), not reads(B, live, R).
-keeps_value(R) :- in_j(R), in_set(W, shows(1)), not reads(W, shows(1), R).
+keeps_value(R) :- in_j(R), in_set(W, shows(0)), not reads(W, shows(0), R).
 :- in_j(R), not keeps_mode(R).
 :- in_j(R), not keeps_value(R).
 

@@ -8,7 +8,7 @@ import gdag
 from benchmarks.certificates.mutations import wrapped
 from gdag.asp.criterion import criteria
 from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.parts import lifted
+from gdag.reasoner.criteria.kinds.part import lifted
 from helpers.entropy import INEQUALITY_4, P_PRIME, P_TILDE, as_text, classical, random_terms
 from helpers.graphs import build, random_mdag
 from helpers.morality import undirected

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from gdag.dsl.diagram import Diagram
-from gdag.dsl.names import listed, spell
-from gdag.reasoner.core.result import FORMAT, Json, Result
-from gdag.reasoner.criteria.apply import kind_of
+from gdag.dsl.names import spell
+from gdag.reasoner.core.result import Json, Result
+from gdag.reasoner.criteria.apply import answer
+from gdag.reasoner.criteria.evidence import WitnessTable, varying_nodes
+from gdag.reasoner.criteria.kind import Certificate, kind_named
+from gdag.reasoner.criteria.kinds.part import part_nodes
 from gdag.reasoner.display.blocks import Block, Heading, Highlight, Picture, Table
 
 Verdict = Literal["interesting", "uninteresting", "unknown"]
@@ -33,7 +36,7 @@ class Claim(NamedTuple):
     file: str
     verdict: str
     source: str
-    certificate: Json | None
+    certificate: Certificate | None
     note: str
 
 
@@ -49,7 +52,7 @@ class Classification(Result):
     verdict: Verdict
     criterion: str | None = None
     source: str = ""
-    certificate: Json | None = None
+    certificate: Certificate | None = None
     tried: tuple[Attempt, ...] = ()
     shows_tried: bool = False
     file: str | None = None
@@ -71,29 +74,20 @@ class Classification(Result):
         return self.certificate is not None
 
     @property
-    def witness(self) -> Json | None:
+    def witness(self) -> WitnessTable | None:
         """A distribution in I and not in C, as "nodes", "rows" and exact "p", if one is known."""
-        return (self.certificate or {}).get("witness")
+        return self.certificate.get("witness") if self.certificate else None
 
     @property
     def part(self) -> tuple[str, ...] | None:
         """The observed nodes of a part that is interesting by itself, if one was used."""
-        certificate = self.certificate or {}
-        return tuple(certificate["nodes"]) if certificate.get("kind") == "part" else None
+        return part_nodes(self.certificate) if self.certificate else None
 
     @property
     def highlight(self) -> Highlight:
         """What the certificate points at, for a picture."""
-        argument = self._argument
-        point = argument and getattr(kind_of(argument["kind"]), "highlight", None)
-        found: Highlight = point(argument) if point else Highlight(self.part or ())
-        return found
-
-    @property
-    def _argument(self) -> Json | None:
-        return (
-            self.certificate["certificate"] if self.certificate and self.part else self.certificate
-        )
+        found = self.certificate
+        return kind_named(found["kind"]).highlight(found) if found else Highlight()
 
     def to_json(self) -> Json:
         return claim(self.graph, self.verdict, self.criterion, self.certificate) | {
@@ -113,23 +107,18 @@ class Classification(Result):
         if self.claimed_by:
             yield Heading(f"{name}claimed {self.verdict} by {self.claimed_by}, NOT VERIFIED")
         else:
-            yield Heading(f"{name}{self.verdict}{reason}" + f" of {self.file}" * bool(self.file))
+            file = f" of {self.file}" if self.file else ""
+            yield Heading(f"{name}{self.verdict}{reason}{file}")
         yield Picture(self.graph, self.highlight)
-        if self.part:
-            yield (
-                f"The part on {listed(self.part)} is interesting by itself, and so the whole "
-                "graph is. Delete the other observed nodes, that is, hold them constant."
-            )
-        if argument := self._argument:
-            yield from kind_of(argument["kind"]).explain(argument)
+        if self.certificate:
+            yield from kind_named(self.certificate["kind"]).explain(self.certificate)
             yield from _witness(self.witness) if self.witness else ()
-            source = f" Source: {self.source}." * bool(self.source)
+            source = f" Source: {self.source}." if self.source else ""
             yield f"An independent checker confirmed the certificate.{source}"
         elif self.verdict == "unknown":
             late = any(attempt.outcome == "out of time" for attempt in self.tried)
-            yield "No criterion settled this graph, which is evidence for neither answer." + (
-                " A longer --timeout may help." * late
-            )
+            advice = " A longer --timeout may help." if late else ""
+            yield f"No criterion settled this graph, which is evidence for neither answer.{advice}"
         yield from map(self._about, self.claims)
         if self.shows_tried or self.verdict == "unknown" or any(a.note for a in self.tried):
             notes = "note" if any(attempt.note for attempt in self.tried) else ""
@@ -169,19 +158,18 @@ class Classifications(Result):
 def _row(result: Classification) -> tuple[str | None, str, str]:
     verdict = f"claimed {result.verdict}, NOT VERIFIED" if result.claimed_by else result.verdict
     clashes = "".join(f" (CLASH with {claim.file})" for claim in result.clashes)
-    criterion = (result.criterion or "") + f" ({result.file})" * bool(result.file)
+    criterion = f"{result.criterion} ({result.file})" if result.file else result.criterion or ""
     return result.graph.source, verdict + clashes, criterion
 
 
-def _witness(witness: Json) -> Iterator[Block]:
+def _witness(witness: WitnessTable) -> Iterator[Block]:
     rows = witness["rows"]
     if len(rows) > _LARGEST_TABLE:
         yield f"The witness has {len(rows)} outcomes; --json lists them."
         return
     columns = range(len(witness["nodes"]))
-    live = [i for i in columns if any(row[i] != rows[0][i] for row in rows)]
-    shown = columns if len(columns) <= 8 else live
-    others = ", with every other node constant" * (len(shown) < len(columns))
+    shown = columns if len(columns) <= 8 else [*map(witness["nodes"].index, varying_nodes(witness))]
+    others = ", with every other node constant" if len(shown) < len(columns) else ""
     yield f"Witness, in I and not in C{others}:"
     header = [*(spell(witness["nodes"][i]) for i in shown), "p"]
     yield Table(
@@ -189,13 +177,8 @@ def _witness(witness: Json) -> Iterator[Block]:
     )
 
 
-def claim(graph: Diagram, verdict: str, criterion: str | None, certificate: Json | None) -> Json:
+def claim(
+    graph: Diagram, verdict: str, criterion: str | None, certificate: Certificate | None
+) -> Json:
     """Return the part of an answer that `verify` reads."""
-    return {
-        "format": FORMAT,
-        "question": "classify",
-        "verdict": verdict,
-        "criterion": criterion,
-        "graph": graph.to_json(),
-        "certificate": certificate,
-    }
+    return answer(graph.to_json(), verdict, criterion, certificate)

@@ -10,9 +10,10 @@ from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.errors import BugError, LimitError
 from gdag.reasoner.classification.result import Attempt
-from gdag.reasoner.core.result import Json
 from gdag.reasoner.criteria.apply import confirm, find_certificate
-from gdag.reasoner.criteria.parts import beginnings, failing_parts, lifted
+from gdag.reasoner.criteria.kind import Certificate, kind_named
+from gdag.reasoner.criteria.kinds.part import lifted
+from gdag.reasoner.criteria.parts import beginnings, failing_parts
 from gdag.reasoner.structure.graph import Graph
 
 SMALL = 6
@@ -29,13 +30,13 @@ class Proof(NamedTuple):
     """A checked certificate for the whole graph."""
 
     criterion: Criterion
-    certificate: Json
+    certificate: Certificate
 
     @property
     def complete(self) -> bool:
-        """Whether nothing is gained by going on: only the pattern proves without a witness."""
-        inner = self.certificate.get("certificate", self.certificate)
-        return bool(inner["kind"] != "independence-pattern")
+        """Whether nothing is gained by going on, as it is while a witness is still wanted."""
+        kind = kind_named(self.criterion.certificate)
+        return kind.proves == "uninteresting" or kind.gives_witness
 
 
 class Search:
@@ -90,7 +91,7 @@ class Search:
 
     def find(
         self, criterion: Criterion, dag: GDAG, deadline: Deadline, facts: str = ""
-    ) -> Json | None:
+    ) -> Certificate | None:
         """Return the criterion's certificate, unchecked, keeping the deadline on any graph."""
         if dag.n_observed <= _QUICK_OBSERVED and len(dag.edges) <= _QUICK_EDGES:
             return find_certificate(criterion, dag, facts, deadline)

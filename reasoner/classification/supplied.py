@@ -1,5 +1,7 @@
 """The skeleton method with a graph K that the user supplies."""
 
+from typing import cast
+
 from gdag.asp.criterion import criterion_named
 from gdag.deadline import OutOfTime
 from gdag.dsl.diagram import Diagram
@@ -8,6 +10,7 @@ from gdag.errors import InputError
 from gdag.reasoner.classification.result import Attempt
 from gdag.reasoner.classification.search import Proof, Search
 from gdag.reasoner.criteria.apply import confirm
+from gdag.reasoner.criteria.kinds.hlp import Simulation
 
 
 def try_supplied(search: Search, k: Diagram) -> Attempt:
@@ -22,7 +25,8 @@ def try_supplied(search: Search, k: Diagram) -> Attempt:
         latent_free = search.find(criterion_named("hlp"), k.dag, search.deadline)
         if not latent_free:
             return Attempt(name, "silent", "K is not known to be uninteresting")
-        edges = "".join(f"supplied({dag.index[a]},{dag.index[b]})." for a, b in latent_free["dag"])
+        arrows = cast(Simulation, latent_free)["dag"]
+        edges = "".join(f"supplied({dag.index[a]},{dag.index[b]})." for a, b in arrows)
         certificate = search.find(skeleton, dag, search.deadline, f"is_supplied. {edges}")
         if not certificate:
             return Attempt(name, "silent", "K has other independences, or the same skeleton")

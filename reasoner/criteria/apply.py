@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from types import ModuleType
+from typing import Any, cast
 
 from clingo import Model
 
@@ -11,28 +11,15 @@ from gdag.asp.solver import Atoms, Solver, read_atoms
 from gdag.deadline import NEVER, Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
-from gdag.errors import BugError
-from gdag.plugins import module_named
-from gdag.reasoner.checker.causal import CausalGraph
-from gdag.reasoner.checker.questions.classify import require_verdict
-from gdag.reasoner.checker.reading import Invalid
-from gdag.reasoner.core.result import Json
+from gdag.reasoner.core.confirm import confirm as confirm_answer
+from gdag.reasoner.core.result import FORMAT, Json
 from gdag.reasoner.criteria.evidence import Evidence
-from gdag.reasoner.structure.graph import Graph
+from gdag.reasoner.criteria.kind import Certificate, SearchOptions, kind_named
 
-KINDS = "gdag.reasoner.criteria.kinds"
 SHOW_EVIDENCE = "#defined evidence/2. #show evidence/2."
 
 # Deciding shown atoms false first makes the evidence minimal, and so the argument short.
 _MINIMAL = ("--heuristic=Domain", "--dom-mod=false,show", "--project=show")
-
-
-def kind_of(name: str) -> ModuleType:
-    """Return the module that builds and explains one kind of certificate."""
-    kind = module_named(KINDS, name)
-    if kind is None:
-        raise BugError(f"there is no kind of certificate called {name!r}")
-    return kind
 
 
 def constants(attempt: Mapping[str, int]) -> list[str]:
@@ -53,18 +40,30 @@ def named_evidence(names: Sequence[str], atoms: Atoms) -> Evidence:
     return evidence
 
 
-def certify(criterion: Criterion, dag: GDAG, atoms: Atoms, deadline: Deadline) -> Json | None:
+def certify(
+    criterion: Criterion, dag: GDAG, atoms: Atoms, deadline: Deadline
+) -> Certificate | None:
     """Return the certificate that one model gives, unchecked, or None if it gives none."""
-    evidence = named_evidence(dag.names, atoms)
-    return _labelled(criterion, kind_of(criterion.certificate).certify(dag, evidence, deadline))
+    build = kind_named(criterion.certificate).certify
+    assert build, "a criterion's header names one of `rule_kinds`"
+    return _labelled(criterion, build(dag, named_evidence(dag.names, atoms), deadline))
+
+
+def search(
+    criterion: Criterion, dag: GDAG, deadline: Deadline, options: SearchOptions
+) -> Certificate | None:
+    """Return what the kind's own search finds, unchecked, for a criterion with `search`."""
+    run = kind_named(criterion.certificate).search
+    assert run, f"the kind of {criterion} has no search"
+    return _labelled(criterion, run(dag, deadline, options))
 
 
 def find_certificate(
     criterion: Criterion, dag: GDAG, facts: str = "", deadline: Deadline = NEVER
-) -> Json | None:
+) -> Certificate | None:
     """Return the criterion's certificate, unchecked, or None. `facts` join the graph's."""
     if criterion.search:
-        return _labelled(criterion, kind_of(criterion.certificate).search(dag, deadline))
+        return search(criterion, dag, deadline, SearchOptions())
     texts = criterion.program(), SHOW_EVIDENCE, numbered_facts(dag), facts
     for attempt in criterion.attempts:
         solver = Solver(*texts, options=[*_MINIMAL, *constants(attempt)], deadline=deadline)
@@ -74,8 +73,8 @@ def find_certificate(
 
 
 def first_certificate(
-    solver: Solver, build: Callable[[Atoms], Json | None], assume: Sequence[int] = ()
-) -> Json | None:
+    solver: Solver, build: Callable[[Atoms], Certificate | None], assume: Sequence[int] = ()
+) -> Certificate | None:
     """Return the first certificate that `build` makes of a model."""
     first = solver.first(assume)
     found = None if first is None else build(first)
@@ -92,19 +91,32 @@ def first_certificate(
     return found
 
 
-def confirm(dag: GDAG, certificate: Json, verdict: str, deadline: Deadline = NEVER) -> None:
-    """Check a built-in criterion's certificate. A failure is a fault in gdag itself."""
-    try:
-        graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline)
-        require_verdict(graph, certificate, verdict)
-    except Invalid as fault:
-        raise BugError(
-            f"a certificate of kind {certificate['kind']} failed its check ({fault}). "
-            f"Please report this graph:\n{Graph.from_dag(dag)}"
-        ) from None
+def confirm(dag: GDAG, certificate: Certificate, verdict: str, deadline: Deadline = NEVER) -> None:
+    """Have the checker confirm that a certificate proves a verdict, or raise `Rejected`."""
+    names = dag.names
+    graph = {
+        "observed": list(names[: dag.n_observed]),
+        "latent": list(names[dag.n_observed :]),
+        "edges": [[names[u], names[v]] for u, v in dag.edges],
+    }
+    confirm_answer(answer(graph, verdict, certificate["criterion"], certificate), deadline)
 
 
-def apply(criterion: Criterion, dag: GDAG, deadline: Deadline = NEVER) -> Json | None:
+def answer(
+    graph: Json, verdict: str, criterion: str | None, certificate: Certificate | None
+) -> Json:
+    """Return the part of an answer of `classify` that the checker reads."""
+    return {
+        "format": FORMAT,
+        "question": "classify",
+        "verdict": verdict,
+        "criterion": criterion,
+        "graph": graph,
+        "certificate": certificate,
+    }
+
+
+def apply(criterion: Criterion, dag: GDAG, deadline: Deadline = NEVER) -> Certificate | None:
     """Return the criterion's checked certificate, or None if it is silent."""
     certificate = find_certificate(criterion, dag, deadline=deadline)
     if certificate:
@@ -112,5 +124,6 @@ def apply(criterion: Criterion, dag: GDAG, deadline: Deadline = NEVER) -> Json |
     return certificate
 
 
-def _labelled(criterion: Criterion, body: Json | None) -> Json | None:
-    return body and {"kind": criterion.certificate, "criterion": criterion.name} | body
+def _labelled(criterion: Criterion, body: Mapping[str, Any] | None) -> Certificate | None:
+    labels = {"kind": criterion.certificate, "criterion": criterion.name}
+    return cast(Certificate, {**labels, **body}) if body else None

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypedDict
 
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import spell
-from gdag.reasoner.core.result import Json
 from gdag.reasoner.display.blocks import Lines
 
 _SHOWN = 20
@@ -20,9 +19,29 @@ is a node's name or a list of names.
 """
 
 
+class WitnessTable(TypedDict):
+    """A distribution: the observed nodes, its outcomes, and their probabilities as fractions."""
+
+    nodes: list[str]
+    rows: list[list[int]]
+    p: list[str]
+
+
+def varying_nodes(witness: WitnessTable) -> list[str]:
+    """Return the nodes that take more than one value."""
+    columns = zip(witness["nodes"], zip(*witness["rows"], strict=True), strict=True)
+    return [name for name, column in columns if len(set(column)) > 1]
+
+
+def constant_nodes(witness: WitnessTable) -> list[str]:
+    """Return the nodes that take one value."""
+    varying = set(varying_nodes(witness))
+    return [name for name in witness["nodes"] if name not in varying]
+
+
 def witness_table(
     dag: GDAG, rows: Sequence[Mapping[str, int]], weights: Sequence[int] = ()
-) -> Json:
+) -> WitnessTable:
     """Return a distribution as certificates hold it.
 
     Nodes that a row leaves out are 0. The rows are equally likely unless there are weights.
@@ -39,7 +58,7 @@ def witness_table(
     }
 
 
-def derived_witness(dag: GDAG, evidence: Evidence) -> Json | None:
+def derived_witness(dag: GDAG, evidence: Evidence) -> WitnessTable | None:
     """Return the distribution that a rule wrote as `evidence(outcome(Row, Value), Node)`."""
     rows: defaultdict[object, dict[str, int]] = defaultdict(dict)
     for key, names in evidence.items():
@@ -49,7 +68,7 @@ def derived_witness(dag: GDAG, evidence: Evidence) -> Json | None:
     return witness_table(dag, list(rows.values())) if rows else None
 
 
-def shared_bit(dag: GDAG, names: Sequence[str]) -> Json:
+def shared_bit(dag: GDAG, names: Sequence[str]) -> WitnessTable:
     """Return the witness in which these nodes equal one fair bit."""
     return witness_table(dag, [{}, dict.fromkeys(names, 1)])
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from gdag.dsl.dag import GDAG
-from gdag.reasoner.core.result import Json
 
 MAX_PARTS = 12
 
@@ -51,19 +50,3 @@ def failing_parts(dag: GDAG, passes: Callable[[GDAG], bool]) -> Iterator[GDAG]:
                 seen.add(part)
                 yield dag.part(part)
                 pending += [allowed - {v} for v in sorted(part)]
-
-
-def lifted(dag: GDAG, part: GDAG, certificate: Json) -> Json:
-    """Return a part's certificate as one for the whole graph, with the other nodes constant."""
-    names = dag.names[: dag.n_observed]
-    whole = {
-        "kind": "part",
-        "criterion": certificate["criterion"],
-        "nodes": list(part.names[: part.n_observed]),
-        "certificate": certificate,
-    }
-    if witness := certificate.get("witness"):
-        rows = [dict(zip(witness["nodes"], row, strict=True)) for row in witness["rows"]]
-        table = [[row.get(name, 0) for name in names] for row in rows]
-        whole["witness"] = {"nodes": list(names), "rows": table, "p": witness["p"]}
-    return whole

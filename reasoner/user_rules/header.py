@@ -6,9 +6,8 @@ from typing import Any
 from gdag.asp.rules import RuleFile, shipped
 from gdag.dsl.names import one_line
 from gdag.errors import Place, RuleError, suggestion
-from gdag.plugins import module_named, module_names
+from gdag.reasoner.criteria.kind import kind_named, rule_kinds
 
-_KINDS = "gdag.reasoner.criteria.kinds"
 _VERDICTS = ("interesting", "uninteresting")
 _TEXT, _TEXTS, _NUMBER = "one line of text in quotes", 'a list such as ["a", "b"]', "a number"
 _FLAG = "true or false"
@@ -62,13 +61,12 @@ def check_header(file: RuleFile) -> None:
     if header.get("proposes") and not header.get("certificate"):
         raise refuse("proposes", "a rule that only proposes needs a kind of certificate")
     if kind := header.get("certificate"):
-        kinds = module_names(_KINDS)
-        checker = module_named("gdag.reasoner.checker.kinds", kind)
-        if kind not in kinds or checker is None:
+        kinds = rule_kinds()
+        if kind not in kinds:
             hint = suggestion(kind, kinds) or f"; the kinds are {', '.join(kinds)}"
             raise refuse("certificate", f"there is no kind of certificate called {kind}{hint}")
-        if proves != checker.PROVES:
-            message = f'a certificate of kind {kind} proves "{checker.PROVES}", not "{proves}"'
+        if proves != (proved := kind_named(kind).proves):
+            message = f'a certificate of kind {kind} proves "{proved}", not "{proves}"'
             raise refuse("certificate", message)
 
 

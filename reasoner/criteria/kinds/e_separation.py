@@ -1,28 +1,33 @@
 """The certificate of e-separation: a pair, and the nodes that are given and deleted."""
 
 from collections.abc import Iterator
+from typing import TypedDict
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import listed
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.evidence import (
-    Evidence,
-    one,
-    shared_bit,
-)
+from gdag.reasoner.criteria.evidence import Evidence, WitnessTable, one, shared_bit
+from gdag.reasoner.criteria.kind import Kind
 from gdag.reasoner.display.blocks import Block, Highlight
 
 
-def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json:
+class ESeparation(TypedDict):
+    x: str
+    y: str
+    given: list[str]
+    deleted: list[str]
+    witness: WitnessTable
+
+
+def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> ESeparation:
     x, y = one(evidence, "x"), one(evidence, "y")
-    sets = {key: evidence[key] for key in ("given", "deleted")}
-    return {"x": x, "y": y, **sets, "witness": shared_bit(dag, [x, y])}
+    given, deleted = evidence["given"], evidence["deleted"]
+    return {"x": x, "y": y, "given": given, "deleted": deleted, "witness": shared_bit(dag, [x, y])}
 
 
-def explain(certificate: Json) -> Iterator[Block]:
-    pair, deleted = listed([certificate["x"], certificate["y"]]), listed(certificate["deleted"])
-    given = f" given {listed(certificate['given'])}" if certificate["given"] else ""
+def explain(body: ESeparation) -> Iterator[Block]:
+    pair, deleted = listed([body["x"], body["y"]]), listed(body["deleted"])
+    given = f" given {listed(body['given'])}" if body["given"] else ""
     yield (
         f"No set of observed nodes separates {pair}, so the independences allow them to be "
         f"equal while everything else stays constant. But deleting {deleted} separates "
@@ -30,6 +35,9 @@ def explain(certificate: Json) -> Iterator[Block]:
     )
 
 
-def highlight(certificate: Json) -> Highlight:
-    pair = certificate["x"], certificate["y"]
-    return Highlight(pair, certificate["given"], certificate["deleted"])
+def highlight(body: ESeparation) -> Highlight:
+    pair = body["x"], body["y"]
+    return Highlight(pair, body["given"], body["deleted"])
+
+
+KIND = Kind("interesting", explain, highlight, certify)

@@ -1,6 +1,7 @@
 """The certificate of an entropic argument: a witness, and a proved inequality that it breaks."""
 
 from collections.abc import Iterator
+from typing import TypedDict, cast
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
@@ -9,11 +10,31 @@ from gdag.reasoner.checker.causal import CausalGraph, bits
 from gdag.reasoner.checker.reading import Invalid
 from gdag.reasoner.checker.witness import read_witness, require_in_i, varying
 from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.evidence import Evidence, derived_witness
+from gdag.reasoner.criteria.evidence import (
+    Evidence,
+    WitnessTable,
+    constant_nodes,
+    derived_witness,
+    varying_nodes,
+)
+from gdag.reasoner.criteria.kind import Kind
 from gdag.reasoner.display.blocks import Block, Highlight
 
 
-def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json | None:
+class BrokenInequality(TypedDict):
+    witness: WitnessTable
+    latent: dict[str, list[str]]
+    inequality: str
+    lhs: float
+    rhs: float
+    violated: bool | None
+    margin: float
+    p: float | None
+    noise: float | None
+    proofs: list[list[Json]]
+
+
+def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> BrokenInequality | None:
     from gdag.reasoner.checker.observations import Observations
     from gdag.reasoner.data.distribution import Distribution
     from gdag.reasoner.entropy.violation import Search
@@ -44,27 +65,27 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json | None:
     if violation is None:
         return None
     latent = dict(zip(part.named(part.latent), map(list, map(part.named, facets)), strict=True))
-    return {"witness": table, "latent": latent, **violation.to_json()}
+    return cast(BrokenInequality, {"witness": table, "latent": latent, **violation.to_json()})
 
 
-def explain(certificate: Json) -> Iterator[Block]:
+def explain(body: BrokenInequality) -> Iterator[Block]:
     from gdag.reasoner.checker.violations import Comparison
     from gdag.reasoner.entropy import proofs
     from gdag.reasoner.entropy.comparisons import describe
 
-    constant = highlight(certificate).deleted
+    constant = constant_nodes(body["witness"])
     scope = f"in which {listed(constant)} never changes" if constant else "of the graph"
     yield f"The witness has every observed independence, yet each classical model {scope} obeys:"
-    yield from describe(Comparison(*map(certificate.__getitem__, Comparison._fields)))
-    latent = certificate["latent"].items()
+    yield from describe(Comparison(*map(cast(Json, body).__getitem__, Comparison._fields)))
+    latent = body["latent"].items()
     causes = [f"{spell(name)} is the hidden cause of {listed(nodes)}" for name, nodes in latent]
     if causes:
         yield f"In the proof, {'; '.join(causes)}."
-    yield from proofs.explain(proofs.from_json(certificate["proofs"][0]))
+    yield from proofs.explain(proofs.from_json(body["proofs"][0]))
 
 
-def highlight(certificate: Json) -> Highlight:
-    witness = certificate["witness"]
-    columns = dict(zip(witness["nodes"], zip(*witness["rows"], strict=True), strict=True))
-    live = [name for name, column in columns.items() if len(set(column)) > 1]
-    return Highlight(live, deleted=[name for name in columns if name not in live])
+def highlight(body: BrokenInequality) -> Highlight:
+    return Highlight(varying_nodes(body["witness"]), deleted=constant_nodes(body["witness"]))
+
+
+KIND = Kind("interesting", explain, highlight, certify, proposes=True)

@@ -1,30 +1,34 @@
 """The HLP condition's certificate: a latent-free DAG H, and the facets that simulate it."""
 
 from collections.abc import Iterator
+from typing import TypedDict
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Edge
 from gdag.dsl.names import in_order, listed, spell
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.evidence import (
-    Evidence,
-    edge_list,
-)
+from gdag.reasoner.criteria.evidence import Evidence, edge_list
+from gdag.reasoner.criteria.kind import Kind
 from gdag.reasoner.display.blocks import Block, Highlight, Table
 
 
-def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json:
+class Simulation(TypedDict):
+    dag: list[list[str]]
+    copies: list[list[str]]
+    facets: dict[str, list[str]]
+
+
+def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Simulation:
     facets: dict[str, list[str]] = {}
     for v, member in evidence["facet"]:
         facets.setdefault(v, []).append(member)
     return {"dag": evidence["dag"], "copies": evidence["copies"], "facets": facets}
 
 
-def explain(certificate: Json) -> Iterator[Block]:
+def explain(body: Simulation) -> Iterator[Block]:
     yield "Every distribution with the graph's independences arises from this latent-free DAG:"
-    yield edge_list(certificate["dag"])
-    if not certificate["copies"]:
+    yield edge_list(body["dag"])
+    if not body["copies"]:
         yield "The graph has each of those edges, directly or through latent nodes, so C = I."
         return
     yield (
@@ -33,14 +37,17 @@ def explain(certificate: Json) -> Iterator[Block]:
         "value by itself:"
     )
     copiers: dict[str, list[str]] = {}
-    for child, parent in certificate["copies"]:
+    for child, parent in body["copies"]:
         copiers.setdefault(parent, []).append(child)
     rows = [
-        (spell(v), listed(copiers[v], ", "), listed(certificate["facets"][v], ", "))
+        (spell(v), listed(copiers[v], ", "), listed(body["facets"][v], ", "))
         for v in in_order(copiers)
     ]
     yield Table(("parent", "worked out by", "from the common cause of"), rows)
 
 
-def highlight(certificate: Json) -> Highlight:
-    return Highlight(edges=[Edge(a, "->", b) for a, b in certificate["dag"]])
+def highlight(body: Simulation) -> Highlight:
+    return Highlight(edges=[Edge(a, "->", b) for a, b in body["dag"]])
+
+
+KIND = Kind("uninteresting", explain, highlight, certify, gives_witness=False)

@@ -1,32 +1,35 @@
 """The certificate that no latent-free DAG has the graph's independences."""
 
 from collections.abc import Iterator
+from typing import NotRequired, TypedDict
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import listed, spell
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.evidence import (
-    Evidence,
-    one,
-)
+from gdag.reasoner.criteria.evidence import Evidence, one
+from gdag.reasoner.criteria.kind import Kind
 from gdag.reasoner.display.blocks import Block, Highlight
 
 
-def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json:
+class Pattern(TypedDict):
+    path: NotRequired[list[str]]
+    stuck: NotRequired[list[str]]
+
+
+def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Pattern:
     return {"path": one(evidence, "path")} if evidence["path"] else {"stuck": evidence["stuck"]}
 
 
-def explain(certificate: Json) -> Iterator[Block]:
-    if "path" in certificate:
-        x, q, v, y = map(spell, certificate["path"])
+def explain(body: Pattern) -> Iterator[Block]:
+    if "path" in body:
+        x, q, v, y = map(spell, body["path"])
         reason = (
             f"They force {x} -> {q} <- {v} and {q} -> {y}, and so {v} -> {y}. Separating {x} from "
             f"{y} would then need {v}, but in the graph it does not."
         )
     else:
         reason = (
-            f"Whichever of {listed(certificate['stuck'], ' or ')} came last in it, the "
+            f"Whichever of {listed(body['stuck'], ' or ')} came last in it, the "
             "independences would force an edge from that node to another of them."
         )
     yield (
@@ -35,5 +38,8 @@ def explain(certificate: Json) -> Iterator[Block]:
     )
 
 
-def highlight(certificate: Json) -> Highlight:
-    return Highlight(certificate.get("path") or certificate["stuck"])
+def highlight(body: Pattern) -> Highlight:
+    return Highlight(body.get("path") or body["stuck"])
+
+
+KIND = Kind("interesting", explain, highlight, certify, gives_witness=False)

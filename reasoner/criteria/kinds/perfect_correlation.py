@@ -1,32 +1,38 @@
 """The certificate of perfect correlation: the nodes that agree."""
 
 from collections.abc import Iterator
+from typing import TypedDict
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import listed
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.evidence import (
-    Evidence,
-    shared_bit,
-)
+from gdag.reasoner.criteria.evidence import Evidence, WitnessTable, constant_nodes, shared_bit
+from gdag.reasoner.criteria.kind import Kind
 from gdag.reasoner.display.blocks import Block, Highlight
 
 
-def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json:
+class PerfectCorrelation(TypedDict):
+    nodes: list[str]
+    witness: WitnessTable
+
+
+def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> PerfectCorrelation:
     return {"nodes": evidence["nodes"], "witness": shared_bit(dag, evidence["nodes"])}
 
 
-def explain(certificate: Json) -> Iterator[Block]:
-    others = len(certificate["witness"]["nodes"]) > len(certificate["nodes"])
+def explain(body: PerfectCorrelation) -> Iterator[Block]:
+    others = bool(constant_nodes(body["witness"]))
+    meanwhile = " while the other nodes stay constant" if others else ""
+    route = " without passing a constant node" if others else ""
     yield (
-        f"No independence of the graph stops {listed(certificate['nodes'])} from all showing one "
-        f"fair bit{' while the other nodes stay constant' * others}. Classically that needs one "
-        f"source that reaches all of them{' without passing a constant node' * others}, and there "
-        "is none."
+        f"No independence of the graph stops {listed(body['nodes'])} from all showing one "
+        f"fair bit{meanwhile}. Classically that needs one source that reaches all of "
+        f"them{route}, and there is none."
     )
 
 
-def highlight(certificate: Json) -> Highlight:
-    constant = [v for v in certificate["witness"]["nodes"] if v not in certificate["nodes"]]
-    return Highlight(certificate["nodes"], deleted=constant)
+def highlight(body: PerfectCorrelation) -> Highlight:
+    return Highlight(body["nodes"], deleted=constant_nodes(body["witness"]))
+
+
+KIND = Kind("interesting", explain, highlight, certify)

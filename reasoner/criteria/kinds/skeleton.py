@@ -1,35 +1,41 @@
 """The skeleton method's certificate: a latent-free DAG K, and a pair that only K joins."""
 
 from collections.abc import Iterator
+from typing import TypedDict
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Edge
 from gdag.dsl.names import listed
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.evidence import (
-    Evidence,
-    edge_list,
-    one,
-    shared_bit,
-)
+from gdag.reasoner.criteria.evidence import Evidence, WitnessTable, edge_list, one, shared_bit
+from gdag.reasoner.criteria.kind import Kind
 from gdag.reasoner.display.blocks import Block, Highlight
 
 
-def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json:
+class OtherSkeleton(TypedDict):
+    dag: list[list[str]]
+    x: str
+    y: str
+    witness: WitnessTable
+
+
+def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> OtherSkeleton:
     x, y = one(evidence, "x"), one(evidence, "y")
     return {"dag": evidence["dag"], "x": x, "y": y, "witness": shared_bit(dag, [x, y])}
 
 
-def explain(certificate: Json) -> Iterator[Block]:
+def explain(body: OtherSkeleton) -> Iterator[Block]:
     yield "This latent-free DAG has the graph's independences, and so produces all of I:"
-    yield edge_list(certificate["dag"])
+    yield edge_list(body["dag"])
     yield (
-        f"It joins {listed([certificate['x'], certificate['y']])}, which no edge or hidden common "
+        f"It joins {listed([body['x'], body['y']])}, which no edge or hidden common "
         "cause joins in the graph. Graphs with different skeletons produce different distributions."
     )
 
 
-def highlight(certificate: Json) -> Highlight:
-    pair = certificate["x"], certificate["y"]
-    return Highlight(pair, edges=[Edge(a, "->", b) for a, b in certificate["dag"]])
+def highlight(body: OtherSkeleton) -> Highlight:
+    pair = body["x"], body["y"]
+    return Highlight(pair, edges=[Edge(a, "->", b) for a, b in body["dag"]])
+
+
+KIND = Kind("interesting", explain, highlight, certify)

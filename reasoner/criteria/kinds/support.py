@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import TypedDict, cast
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import spell
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.evidence import Evidence, derived_witness
+from gdag.reasoner.criteria.evidence import Evidence, WitnessTable, derived_witness, varying_nodes
+from gdag.reasoner.criteria.kind import Kind, SearchOptions
 from gdag.reasoner.display.blocks import Block, Highlight, Table
-from gdag.reasoner.supports.search import Size, search_sizes
+from gdag.reasoner.supports.search import Size, find_witness, search_sizes
 from gdag.reasoner.supports.witness import certificate, distribution_in_i
 
 # Larger supports are searched only where that takes a second or two.
@@ -17,21 +18,37 @@ _SIZES = (Size(2), Size(4), Size(5))
 _SIZES_ON_FOUR_NODES = (*_SIZES, Size(6), Size(7, spare=1), Size(8, spare=0))
 
 
-def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json | None:
+class Conflict(TypedDict):
+    nodes: list[str]
+    rows: list[list[int]]
+
+
+class ImpossibleSupport(TypedDict):
+    witness: WitnessTable
+    conflict: Conflict
+
+
+def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> ImpossibleSupport | None:
     table = derived_witness(dag, evidence)
     if table is None:
         return None
-    weights = {tuple(row): Fraction(p) for row, p in zip(table["rows"], table["p"], strict=True)}
+    weights: dict[tuple[int | str, ...], Fraction] = {
+        tuple(row): Fraction(p) for row, p in zip(table["rows"], table["p"], strict=True)
+    }
     witness = distribution_in_i(dag, weights, deadline)
-    return certificate(dag, witness, deadline) if witness else None
+    return cast(ImpossibleSupport | None, certificate(dag, witness, deadline)) if witness else None
 
 
-def search(dag: GDAG, deadline: Deadline) -> Json | None:
-    return search_sizes(dag, _SIZES_ON_FOUR_NODES if dag.n_observed <= 4 else _SIZES, deadline)
+def search(dag: GDAG, deadline: Deadline, options: SearchOptions) -> ImpossibleSupport | None:
+    if options.outcomes is None:
+        found = search_sizes(dag, _SIZES_ON_FOUR_NODES if dag.n_observed <= 4 else _SIZES, deadline)
+    else:
+        found = find_witness(dag, deadline, options.outcomes, map(dict, options.hints))
+    return cast(ImpossibleSupport | None, found)
 
 
-def explain(certificate: Json) -> Iterator[Block]:
-    rows, conflict = certificate["witness"]["rows"], certificate["conflict"]["rows"]
+def explain(body: ImpossibleSupport) -> Iterator[Block]:
+    rows, conflict = body["witness"]["rows"], body["conflict"]["rows"]
     argument = (
         "The witness obeys the graph's independences, but no classical model has its outcomes."
     )
@@ -39,17 +56,14 @@ def explain(certificate: Json) -> Iterator[Block]:
         yield f"{argument} Any model that gives all {len(rows)} of them also gives another."
         return
     yield f"{argument} Any model that gives the following also gives one that the witness lacks:"
-    live = _live(certificate)
-    columns = [i for i, name in enumerate(certificate["conflict"]["nodes"]) if name in live]
-    header = [spell(certificate["conflict"]["nodes"][i]) for i in columns]
+    live = varying_nodes(body["witness"])
+    columns = [i for i, name in enumerate(body["conflict"]["nodes"]) if name in live]
+    header = [spell(body["conflict"]["nodes"][i]) for i in columns]
     yield Table(header, [[row[i] for i in columns] for row in conflict])
 
 
-def highlight(certificate: Json) -> Highlight:
-    return Highlight(_live(certificate))
+def highlight(body: ImpossibleSupport) -> Highlight:
+    return Highlight(varying_nodes(body["witness"]))
 
 
-def _live(certificate: Json) -> list[str]:
-    witness = certificate["witness"]
-    columns = zip(witness["nodes"], zip(*witness["rows"], strict=True), strict=True)
-    return [name for name, column in columns if len(set(column)) > 1]
+KIND = Kind("interesting", explain, highlight, certify, search, proposes=True)

@@ -1,29 +1,36 @@
 """The switch certificate: what each node shows in each mode."""
 
 from collections.abc import Iterator
+from typing import NotRequired, TypedDict
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import spell
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.evidence import (
-    Evidence,
-    one,
-    witness_table,
-)
+from gdag.reasoner.criteria.evidence import Evidence, WitnessTable, one, witness_table
+from gdag.reasoner.criteria.kind import Kind
 from gdag.reasoner.display.blocks import Block, Highlight, Table
 
 _LARGEST_TABLE = 200
 
 
-def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json:
+class Switch(TypedDict):
+    plain: list[str]
+    switched: list[str]
+    shows: list[list[str]]
+    pivot: str
+    pairs: list[list[str]]
+    values: int
+    witness: NotRequired[WitnessTable]
+
+
+def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Switch:
     plain, switched = evidence["plain"], evidence["switched"]
     modes = sorted(key for key in evidence if key[0] == "shows")
     shows = [[v for v in evidence[mode] if v not in plain] for mode in modes]
     pairs = [evidence["pair", number] for _, number in modes]
     k, r = len(modes), sum(map(len, pairs))
     values = 3 if k == 2 and r <= 2 else k ** (k * r) + 1
-    certificate = {
+    body: Switch = {
         "plain": plain,
         "switched": switched,
         "shows": shows,
@@ -33,28 +40,29 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json:
     }
     if 0 < k * values <= _LARGEST_TABLE:
         rows = [
-            dict.fromkeys(plain, x) | {v: mode + k * x * (v in shows[mode]) for v in switched}
+            dict.fromkeys(plain, x)
+            | {v: mode + k * x if v in shows[mode] else mode for v in switched}
             for mode in range(k)
             for x in range(values)
         ]
-        certificate["witness"] = witness_table(dag, rows)
-    return certificate
+        body["witness"] = witness_table(dag, rows)
+    return body
 
 
-def explain(certificate: Json) -> Iterator[Block]:
-    shows = certificate["shows"]
+def explain(body: Switch) -> Iterator[Block]:
+    shows = body["shows"]
     k = len(shows)
     yield (
-        f"Draw a value x uniformly from {certificate['values']:,} possibilities, and a mode m "
+        f"Draw a value x uniformly from {body['values']:,} possibilities, and a mode m "
         f"independently and uniformly from {k}. Let the nodes show this, and any others stay "
         f"constant (in a table, the pair (m, x) is written m + {k}x):"
     )
-    rows = [(spell(v), *["x"] * k) for v in certificate["plain"]] + [
+    rows = [(spell(v), *["x"] * k) for v in body["plain"]] + [
         (spell(v), *(f"({m}, x)" if v in shows[m] else m for m in range(k)))
-        for v in certificate["switched"]
+        for v in body["switched"]
     ]
     yield Table(("node", *(f"mode {m}" for m in range(k))), rows)
-    pairs = [f"{spell(v)} in mode {m}" for m, ws in enumerate(certificate["pairs"]) for v in ws]
+    pairs = [f"{spell(v)} in mode {m}" for m, ws in enumerate(body["pairs"]) for v in ws]
     yield (
         "That obeys the graph's independences. Classically, x would have to be recovered by "
         f"{' and by '.join(pairs)}, yet each source that x can depend on is hidden from one of "
@@ -62,5 +70,8 @@ def explain(certificate: Json) -> Iterator[Block]:
     )
 
 
-def highlight(certificate: Json) -> Highlight:
-    return Highlight([*certificate["plain"], *certificate["switched"]])
+def highlight(body: Switch) -> Highlight:
+    return Highlight([*body["plain"], *body["switched"]])
+
+
+KIND = Kind("interesting", explain, highlight, certify)

@@ -1,19 +1,22 @@
 """The three-outcome certificate: for each outcome, where the other two differ."""
 
 from collections.abc import Iterator
+from typing import TypedDict
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import in_order, listed
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.evidence import (
-    Evidence,
-    witness_table,
-)
+from gdag.reasoner.criteria.evidence import Evidence, WitnessTable, witness_table
+from gdag.reasoner.criteria.kind import Kind
 from gdag.reasoner.display.blocks import Block, Highlight
 
 
-def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json:
+class ThreeOutcomes(TypedDict):
+    sets: list[list[str]]
+    witness: WitnessTable
+
+
+def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> ThreeOutcomes:
     sets = [evidence["differ", i] for i in (1, 2, 3)]
     everywhere = set(sets[0]).intersection(*sets)
     live = set(sets[0]).union(*sets)
@@ -21,8 +24,8 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Json:
     return {"sets": sets, "witness": witness_table(dag, rows)}
 
 
-def explain(certificate: Json) -> Iterator[Block]:
-    first, second, third = ("{" + listed(names, ", ") + "}" for names in certificate["sets"])
+def explain(body: ThreeOutcomes) -> Iterator[Block]:
+    first, second, third = ("{" + listed(names, ", ") + "}" for names in body["sets"])
     yield (
         f"The witness's three outcomes differ, pair by pair, on {first}, {second} and {third}, "
         "and they obey the graph's independences. Changing one source can move between two "
@@ -31,5 +34,8 @@ def explain(certificate: Json) -> Iterator[Block]:
     )
 
 
-def highlight(certificate: Json) -> Highlight:
-    return Highlight(in_order(name for names in certificate["sets"] for name in names))
+def highlight(body: ThreeOutcomes) -> Highlight:
+    return Highlight(in_order(name for names in body["sets"] for name in names))
+
+
+KIND = Kind("interesting", explain, highlight, certify)

@@ -1,0 +1,50 @@
+"""The certificate of a part of the graph, which serves the whole graph."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from gdag.dsl.dag import GDAG
+from gdag.dsl.names import listed
+from gdag.reasoner.criteria.kind import Certificate, Kind, kind_named
+from gdag.reasoner.display.blocks import Block, Highlight
+
+
+class Part(Certificate):
+    nodes: list[str]
+    certificate: Certificate
+
+
+def lifted(dag: GDAG, part: GDAG, certificate: Certificate) -> Part:
+    """Return a part's certificate as one for the whole graph, with the other nodes constant."""
+    whole = Part(
+        kind="part",
+        criterion=certificate["criterion"],
+        nodes=list(part.named(part.observed)),
+        certificate=certificate,
+    )
+    if witness := certificate.get("witness"):
+        names = list(dag.named(dag.observed))
+        rows = [dict(zip(witness["nodes"], row, strict=True)) for row in witness["rows"]]
+        table = [[row.get(name, 0) for name in names] for row in rows]
+        whole["witness"] = {"nodes": names, "rows": table, "p": witness["p"]}
+    return whole
+
+
+def part_nodes(certificate: Certificate) -> tuple[str, ...] | None:
+    """Return the observed nodes of the part, if the certificate is a part's."""
+    return tuple(cast(Part, certificate)["nodes"]) if certificate["kind"] == "part" else None
+
+
+def explain(body: Part) -> Iterator[Block]:
+    yield (
+        f"The part on {listed(body['nodes'])} is interesting by itself, and so the whole "
+        "graph is. Delete the other observed nodes, that is, hold them constant."
+    )
+    yield from kind_named(body["certificate"]["kind"]).explain(body["certificate"])
+
+
+def highlight(body: Part) -> Highlight:
+    return kind_named(body["certificate"]["kind"]).highlight(body["certificate"])
+
+
+KIND = Kind("interesting", explain, highlight)
