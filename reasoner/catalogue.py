@@ -13,7 +13,7 @@ from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Table
 
 
-class Model(NamedTuple):
+class BundledModel(NamedTuple):
     """A bundled model, as its file describes it."""
 
     name: str
@@ -27,7 +27,7 @@ class Model(NamedTuple):
 class Models(Result):
     """The bundled models, by name."""
 
-    models: tuple[Model, ...]
+    models: tuple[BundledModel, ...]
 
     def to_json(self) -> Json:
         return {"models": [model._asdict() for model in self.models]}
@@ -40,9 +40,8 @@ class Models(Result):
 
 def list_models() -> Models:
     """Return every bundled model."""
-    return Models(
-        tuple(_model(name) for name in sorted(model_names(), key=natural) if name not in ALIASES)
-    )
+    names = sorted(model_names(), key=natural)
+    return Models(tuple(_model(name) for name in names if name not in ALIASES))
 
 
 def model_text(name: str) -> str:
@@ -53,15 +52,10 @@ def model_text(name: str) -> str:
     return read_text(path)
 
 
-def _model(name: str) -> Model:
+def _model(name: str) -> BundledModel:
     text = model_text(name)
     summary, source = (line.removeprefix("# ") for line in text.splitlines()[:2])
     subject, expected, _ = parse_spec(text, name).questions[0]
     aliases = [alias for alias, target in ALIASES.items() if target == name]
-    return Model(
-        name,
-        aliases,
-        "not " * (not expected) + str(subject),
-        summary,
-        source.removeprefix("Source: "),
-    )
+    claim = str(subject) if expected else f"not {subject}"
+    return BundledModel(name, aliases, claim, summary, source.removeprefix("Source: "))

@@ -60,9 +60,8 @@ def run(spec: StrPath, *, timeout: float = DEFAULT_TIMEOUT) -> Run:
     loaded = load_spec(spec)
     answer = _answerer(loaded, Deadline(timeout))
     answers = []
-    for subject, expected, place in loaded.questions or [
-        Question(Claim("verdict"), None, Place(""))
-    ]:
+    default = Question(Claim("verdict"), None, Place(""))
+    for subject, expected, place in loaded.questions or [default]:
         try:
             holds, text = answer(subject)
         except GdagError as error:
@@ -72,9 +71,8 @@ def run(spec: StrPath, *, timeout: float = DEFAULT_TIMEOUT) -> Run:
         if expected is not None and subject == Claim("verdict"):
             raise InputError("say which: expect interesting, uninteresting or unknown", place)
         asked = {None: "", True: "expect ", False: "expect not "}[expected] + str(subject)
-        answers.append(
-            Answer(place.line, asked, holds, text, None if expected is None else holds == expected)
-        )
+        met = None if expected is None else holds == expected
+        answers.append(Answer(place.line, asked, holds, text, met))
     return Run(tuple(answers))
 
 
@@ -110,7 +108,7 @@ def _answerer(
             return _worded(check(graph, spec.distribution, timeout=deadline.remaining).in_C, word)
         result = classified()
         undecided = word == "verdict" or result.verdict == "unknown" != word
-        text = result.verdict + f" ({result.criterion})" * bool(result.criterion)
+        text = f"{result.verdict} ({result.criterion})" if result.criterion else result.verdict
         return None if undecided else result.verdict == word, text
 
     return answer

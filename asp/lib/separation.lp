@@ -10,6 +10,8 @@
 %! [derives]
 %! "connected(Q,Y)" = "an open path leads from a source of Q to Y, and Y is not given"
 %! "separated(Q,Y)" = "no open path does, and Y is not a source, given or deleted"
+%! "walks_up(Q,V)" = "an open walk from a source of Q may leave V against an edge"
+%! "walks_into(Q,V)" = "one arrives at V along an edge; with targets, only where that can matter to them"
 
 #defined source/2.
 #defined given/2.
@@ -32,12 +34,12 @@ _inside(Q, V) :- _wide(Q), node(V).
 
 % An open walk may leave a node against an edge (up) or along one (down). It passes through
 % a node that is not given, except as a collider, and turns back at a node that is given.
-_up(Q, X) :- source(Q, X), not deleted(Q, X).
-_up(Q, U) :- _up(Q, V), edge(U, V), not _held(Q, U), not deleted(Q, U).
-_up(Q, V) :- _entered(Q, V), _held(Q, V).
-_down(Q, V) :- _up(Q, V), not _held(Q, V).
-_down(Q, V) :- _entered(Q, V), not _held(Q, V).
-_entered(Q, V) :- _down(Q, U), edge(U, V), _inside(Q, V), not deleted(Q, V).
+walks_up(Q, X) :- source(Q, X), not deleted(Q, X).
+walks_up(Q, U) :- walks_up(Q, V), edge(U, V), not _held(Q, U), not deleted(Q, U).
+walks_up(Q, V) :- walks_into(Q, V), _held(Q, V).
+_down(Q, V) :- walks_up(Q, V), not _held(Q, V).
+_down(Q, V) :- walks_into(Q, V), not _held(Q, V).
+walks_into(Q, V) :- _down(Q, U), edge(U, V), _inside(Q, V), not deleted(Q, V).
 
 _asked(Q, Y) :- target(Q, Y), _query(Q).
 _asked(Q, Y) :- _wide(Q), node(Y).

@@ -12,6 +12,6 @@ relevant(U) :- relevant(V), edge(U, V).
 :- given(from_x, Z), not relevant(Z).
 
 % Each of its members stops an open walk from either side.
-stops(Q, Z) :- given(Q, Z), _entered(Q, Z).
-stops(Q, Z) :- given(Q, Z), edge(Z, V), _up(Q, V).
+stops(Q, Z) :- given(Q, Z), walks_into(Q, Z).
+stops(Q, Z) :- given(Q, Z), edge(Z, V), walks_up(Q, V).
 :- given(Q, Z), not stops(Q, Z).

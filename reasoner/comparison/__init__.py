@@ -1,1 +1,1 @@
-"""Whether two graphs produce the same observed distributions."""
+"""Whether two graphs produce the same observed distributions. Start with `compare.py`."""

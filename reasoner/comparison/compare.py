@@ -5,143 +5,71 @@
 True
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from gdag.asp.sandbox import Crashed, Sandbox
-from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
+from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.diagram import Diagram
-from gdag.dsl.names import in_order, listed, spell
+from gdag.dsl.names import in_order, listed
+from gdag.errors import Undecided
 from gdag.reasoner.classification.classify import MAX_NODES, MAX_OBSERVED, classify
 from gdag.reasoner.comparison.differences import (
-    SIDES,
+    Settled,
     agreement_difference,
     independence_difference,
     skeleton_difference,
 )
 from gdag.reasoner.comparison.moves import common_enlargement
+from gdag.reasoner.comparison.result import SIDES, Comparison
 from gdag.reasoner.core.confirm import confirm
-from gdag.reasoner.core.result import FORMAT, Json, Result
-from gdag.reasoner.display.blocks import Block, Heading, Lines
-from gdag.reasoner.structure.independencies import Statement
+from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.structure.projection import mdag
 
 _QUICK_OBSERVED = 20
-_EQUIVALENT = ("moves", "both-uninteresting")
-
-
-@dataclass(frozen=True)
-class Comparison(Result):
-    """Each answer is True, False, or None for unknown. `equivalent` rests on the certificate."""
-
-    first: Diagram
-    second: Diagram
-    same_skeleton: bool | None = None
-    same_independencies: bool | None = None
-    certificate: Json | None = None
-
-    @property
-    def equivalent(self) -> bool | None:
-        """Whether classical models on the two graphs produce the same observed distributions."""
-        return self.certificate["kind"] in _EQUIVALENT if self.certificate else None
-
-    @property
-    def reason(self) -> str:
-        """Why, in a sentence."""
-        found = self.certificate or {}
-        match found.get("kind"):
-            case "nodes":
-                odd = listed(in_order({*self.first.observed} ^ {*self.second.observed}))
-                return f"Nodes are matched by name, and only one of the graphs observes {odd}."
-            case "independence":
-                statement = Statement(found["x"], found["y"], tuple(found["given"]))
-                return f"Only the {found['side']} graph implies {statement}."
-            case "agreement":
-                return (
-                    f"Only the {found['side']} graph can make {listed(found['nodes'])} agree on a "
-                    "random bit while any other nodes stay constant."
-                )
-            case "verdicts":
-                return f"The {found['side']} graph is uninteresting, and the other is interesting."
-            case "both-uninteresting":
-                return "Both graphs are uninteresting, and they have the same independences."
-            case "moves" if found["first"] or found["second"]:
-                return "Moves that keep the distributions give both the same projection."
-            case "moves":
-                return "The graphs have the same canonical projection."
-        return "No proof was found either way."
-
-    def to_json(self) -> Json:
-        return {
-            "format": FORMAT,
-            "question": "compare",
-            "same_skeleton": self.same_skeleton,
-            "same_independencies": self.same_independencies,
-            "equivalent": self.equivalent,
-            "reason": self.reason,
-            "graph": self.first.to_json(),
-            "second_graph": self.second.to_json(),
-            "certificate": self.certificate,
-        }
-
-    def blocks(self) -> Iterator[Block]:
-        yield Heading(
-            {True: "equivalent", False: "not equivalent", None: "unknown"}[self.equivalent]
-        )
-        yield self.reason
-        if self.certificate and self.certificate["kind"] == "moves":
-            yield Lines([f"  {side}: {_move(m)}" for side in SIDES for m in self.certificate[side]])
-        words = {True: "yes", False: "no", None: "unknown"}
-        yield Lines(
-            [
-                f"Same skeleton: {words[self.same_skeleton]}",
-                f"Same independences: {words[self.same_independencies]}",
-            ]
-        )
 
 
 def compare(first: Diagram, second: Diagram, *, timeout: float = DEFAULT_TIMEOUT) -> Comparison:
     """Compare two graphs on the same observed nodes, with a checked reason for the answer."""
     deadline = Deadline(timeout)
-    names, a, b = first.observed, mdag(first.dag), mdag(second.dag)
-    same: dict[str, bool] = {}
-    certificate: Json | None = None
-    with Sandbox() as sandbox, suppress(OutOfTime, MemoryError, Crashed):
+    a, b = mdag(first.dag), mdag(second.dag)
+    same_skeleton = same_independencies = settled = None
+    with Sandbox() as sandbox, suppress(Undecided, MemoryError, Crashed):
 
-        def look(search: Callable[..., Json | None]) -> Json | None:
-            if len(names) <= _QUICK_OBSERVED:
-                return search(names, a, b, deadline)
-            return sandbox.call(search, names, a, b, deadline=deadline)
+        def look(search: Callable[[MDAG, MDAG, Deadline], Settled | None]) -> Settled | None:
+            if len(a.names) <= _QUICK_OBSERVED:
+                return search(a, b, deadline)
+            return sandbox.call(search, a, b, deadline=deadline)
 
-        if names != second.observed:
-            same = {"same_skeleton": False, "same_independencies": False}
-            certificate = {"kind": "nodes"}
+        if a.names != b.names:
+            same_skeleton = same_independencies = False
+            odd = listed(in_order({*a.names} ^ {*b.names}))
+            reason = f"Nodes are matched by name, and only one of the graphs observes {odd}."
+            settled = Settled(False, reason, {"kind": "nodes"})
         elif a == b:
-            same = {"same_skeleton": True, "same_independencies": True}
-            certificate = {"kind": "moves", "first": [], "second": []}
+            same_skeleton = same_independencies = True
+            settled = common_enlargement(a, b, deadline)
         else:
-            certificate = look(skeleton_difference)
-            same["same_skeleton"] = not certificate
+            settled = look(skeleton_difference)
+            same_skeleton = not settled
             statement = look(independence_difference)
-            same["same_independencies"] = not statement
-            certificate = (
+            same_independencies = not statement
+            settled = (
                 statement
-                or certificate
+                or settled
                 or _by_verdicts(first, second, deadline)
                 or look(agreement_difference)
                 or look(common_enlargement)
             )
-    result = Comparison(first, second, certificate=certificate, **same)
-    try:
-        if certificate:
+    if settled:
+        result = Comparison(first, second, same_skeleton, same_independencies, *settled)
+        with suppress(Undecided):
             confirm(result.to_json(), Deadline(max(1.0, deadline.remaining)))
-    except OutOfTime:
-        return Comparison(first, second, certificate=None, **same)
-    return result
+            return result
+    return Comparison(first, second, same_skeleton, same_independencies)
 
 
-def _by_verdicts(first: Diagram, second: Diagram, deadline: Deadline) -> Json | None:
+def _by_verdicts(first: Diagram, second: Diagram, deadline: Deadline) -> Settled | None:
     """Settle two graphs with the same independences, if at least one is uninteresting."""
     if (
         len(first.observed) > MAX_OBSERVED
@@ -154,16 +82,13 @@ def _by_verdicts(first: Diagram, second: Diagram, deadline: Deadline) -> Json | 
         for side, graph in graphs.items()
     }
     if all(proofs.values()):
-        return {"kind": "both-uninteresting", **proofs}
+        reason = "Both graphs are uninteresting, and they have the same independences."
+        return Settled(True, reason, {"kind": "both-uninteresting", **proofs})
     for side, other in (SIDES, SIDES[::-1]):
         if proofs[side]:
             result = classify(graphs[other], timeout=deadline.remaining / 2)
             if result.verdict == "interesting":
-                return {"kind": "verdicts", "side": side, **proofs, other: result.certificate}
+                reason = f"The {side} graph is uninteresting, and the other is interesting."
+                proofs[other] = result.certificate
+                return Settled(False, reason, {"kind": "verdicts", "side": side, **proofs})
     return None
-
-
-def _move(move: Json) -> str:
-    if "edge" in move:
-        return "add " + " -> ".join(map(spell, move["edge"]))
-    return f"give {listed(move['senders'] + move['receivers'])} a hidden common cause"

@@ -73,7 +73,7 @@ class Independencies(Result):
 
     def blocks(self) -> Iterator[Block]:
         kind = "with a minimal separator" if self.minimal else "in all, minimal or not"
-        count = f"{'at least ' * (not self.complete)}{len(self.independencies):,}"
+        count = f"{'' if self.complete else 'at least '}{len(self.independencies):,}"
         yield Heading(f"Independences {kind}: {count}")
         yield Lines([str(statement) for statement in self.independencies])
         if self.graph.selected:

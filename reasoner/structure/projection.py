@@ -10,6 +10,7 @@ latent nodes inside, and a facet for each maximal set with a hidden common cause
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from math import comb
 
 from gdag.asp.rules import program
@@ -24,24 +25,32 @@ from gdag.reasoner.structure.effort import cheapest_direction
 from gdag.reasoner.structure.graph import Graph
 from gdag.reasoner.structure.mdag import MDAG
 
-Pair = tuple[str, str]
-
 
 @dataclass(frozen=True)
 class Projection(Result):
-    """An mDAG in the user's names."""
+    """A view of an mDAG in the user's names."""
 
-    observed: tuple[str, ...]
-    edges: tuple[Pair, ...]
-    facets: tuple[tuple[str, ...], ...]
+    mdag: MDAG
+
+    @property
+    def observed(self) -> tuple[str, ...]:
+        """The nodes."""
+        return self.mdag.names
+
+    @cached_property
+    def edges(self) -> tuple[tuple[str, str], ...]:
+        """The arrows, each from its parent to its child."""
+        return tuple((self.observed[u], self.observed[v]) for u, v in self.mdag.arrows)
+
+    @cached_property
+    def facets(self) -> tuple[tuple[str, ...], ...]:
+        """The maximal sets with a hidden common cause."""
+        return tuple(tuple(self.observed[v] for v in facet) for facet in self.mdag.facets)
 
     @property
     def graph(self) -> Graph:
         """The projection as a graph, with a latent node for each facet."""
-        index = {name: v for v, name in enumerate(self.observed)}
-        arrows = [(index[a], index[b]) for a, b in self.edges]
-        facets = [[index[name] for name in facet] for facet in self.facets]
-        return Graph.from_dag(GDAG.canonical(self.observed, arrows, facets))
+        return Graph.from_dag(self.mdag.dag)
 
     def to_json(self) -> Json:
         return {
@@ -51,10 +60,8 @@ class Projection(Result):
         }
 
     def blocks(self) -> Iterator[Block]:
-        graph = self.graph
-        title = f"# canonical projection; edges: {len(self.edges)}, facets: {len(self.facets)}"
-        yield Lines([title, *graph.to_dsl().splitlines()])
-        yield Picture(graph)
+        counts = f"edges: {len(self.edges)}, facets: {len(self.facets)}"
+        return _as_spec(self.graph, f"canonical projection; {counts}")
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ class Undirected(Result):
 
     title: str
     nodes: tuple[str, ...]
-    edges: tuple[Pair, ...]
+    edges: tuple[tuple[str, str], ...]
 
     @property
     def graph(self) -> Graph:
@@ -74,10 +81,13 @@ class Undirected(Result):
         return {"nodes": list(self.nodes), "edges": [list(edge) for edge in self.edges]}
 
     def blocks(self) -> Iterator[Block]:
-        graph = self.graph
-        title = f"# {self.title}; nodes: {len(self.nodes)}, edges: {len(self.edges)}"
-        yield Lines([title, *graph.to_dsl().splitlines()])
-        yield Picture(graph)
+        counts = f"nodes: {len(self.nodes)}, edges: {len(self.edges)}"
+        return _as_spec(self.graph, f"{self.title}; {counts}")
+
+
+def _as_spec(graph: Graph, title: str) -> Iterator[Block]:
+    yield Lines([f"# {title}", *graph.to_dsl().splitlines()])
+    yield Picture(graph)
 
 
 def mdag(dag: GDAG) -> MDAG:
@@ -93,11 +103,7 @@ def mdag(dag: GDAG) -> MDAG:
 
 def project(graph: Diagram) -> Projection:
     """Return the canonical projection."""
-    dag = graph.dag
-    projection = mdag(dag)
-    arrows, facets = projection.arrows, projection.facets
-    edges = tuple((dag.names[u], dag.names[v]) for u, v in arrows)
-    return Projection(graph.observed, edges, tuple(map(dag.named, facets)))
+    return Projection(mdag(graph.dag))
 
 
 def skeleton(graph: Diagram) -> Undirected:

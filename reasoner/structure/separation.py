@@ -128,7 +128,8 @@ def _open_path(dag: GDAG, query: NumberedQuery, walks: Atoms) -> list[int]:
     rises, enters = ({v for (v,) in walks[state]} for state in ("rises", "enters"))
 
     def leaving(v: int) -> list[tuple[int, bool]]:
-        return [] if v in held else [(v, True)] * (v in rises) + [(v, False)] * (v in enters)
+        ways = ((True, rises), (False, enters))
+        return [(v, rising) for rising, reached in ways if v in reached and v not in held]
 
     states = [state for (y,) in sorted(walks["reaches"]) for state in leaving(y)]
     after: dict[tuple[int, bool], tuple[int, bool] | None] = dict.fromkeys(states)

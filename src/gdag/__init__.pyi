@@ -15,8 +15,8 @@ from .reasoner.check.check import check as check
 from .reasoner.check.result import Check as Check
 from .reasoner.classification.classify import classify as classify
 from .reasoner.classification.result import Classification as Classification
-from .reasoner.comparison.compare import Comparison as Comparison
 from .reasoner.comparison.compare import compare as compare
+from .reasoner.comparison.result import Comparison as Comparison
 from .reasoner.core.result import Result as Result
 from .reasoner.data.distribution import Distribution as Distribution
 from .reasoner.data.statistics.independent import Tested as Tested
