@@ -28,8 +28,8 @@ _shared(F) :- _top(F), 2 { _causes(F, V) }.
 % F is the sole cause of one.
 _one_cause(V) :- observed(V), not 2 { _causes(F, V) }.
 _sole_cause(F) :- _causes(F, V), _one_cause(V).
-_first(F, X) :- _shared(F), not _sole_cause(F), X = #min { V : _causes(F, V) }.
-_ends(F, X, Y) :- _first(F, X), Y = #max { V : _causes(F, V) }.
+_lowest(F, X) :- _shared(F), not _sole_cause(F), X = #min { V : _causes(F, V) }.
+_ends(F, X, Y) :- _lowest(F, X), Y = #max { V : _causes(F, V) }.
 
 % F is redundant when G causes all that F does. Of two equal ones, the first stays.
 _overlap(F, G) :- _ends(F, X, Y), _causes(G, X), _causes(G, Y), F != G.

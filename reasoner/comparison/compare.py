@@ -8,7 +8,7 @@ True
 from collections.abc import Callable
 from contextlib import suppress
 
-from gdag.asp.sandbox import Crashed, Sandbox
+from gdag.asp.children import bounded
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import in_order, listed
@@ -26,21 +26,17 @@ from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.structure.projection import mdag
 
-_QUICK_OBSERVED = 20
-
 
 def compare(first: Diagram, second: Diagram, *, timeout: float = DEFAULT_TIMEOUT) -> Comparison:
     """Compare two graphs on the same observed nodes, with a checked reason for the answer."""
     deadline = Deadline(timeout)
     a, b = mdag(first.dag), mdag(second.dag)
     same_skeleton = same_independencies = settled = None
-    with Sandbox() as sandbox, suppress(Undecided, MemoryError, Crashed):
 
-        def look(search: Callable[[MDAG, MDAG, Deadline], Settled | None]) -> Settled | None:
-            if len(a.names) <= _QUICK_OBSERVED:
-                return search(a, b, deadline)
-            return sandbox.call(search, a, b, deadline=deadline)
+    def look(search: Callable[[MDAG, MDAG, Deadline], Settled | None]) -> Settled | None:
+        return bounded(search, a, b, deadline=deadline, steps=len(a.names) ** 4)
 
+    with suppress(Undecided):
         if a.names != b.names:
             same_skeleton = same_independencies = False
             odd = listed(in_order({*a.names} ^ {*b.names}))
@@ -71,10 +67,8 @@ def compare(first: Diagram, second: Diagram, *, timeout: float = DEFAULT_TIMEOUT
 
 def _by_verdicts(first: Diagram, second: Diagram, deadline: Deadline) -> Settled | None:
     """Settle two graphs with the same independences, if at least one is uninteresting."""
-    if (
-        len(first.observed) > MAX_OBSERVED
-        or max(len(g.dag.names) for g in (first, second)) > MAX_NODES
-    ):
+    nodes = max(len(graph.dag.names) for graph in (first, second))
+    if len(first.observed) > MAX_OBSERVED or nodes > MAX_NODES:
         return None
     graphs = dict(zip(SIDES, (first, second), strict=True))
     proofs = {

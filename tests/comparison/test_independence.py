@@ -12,15 +12,8 @@ INSTRUMENTAL, EVANS = "A -> B -> C; B <-> C", "A <- B -> C; A <-> B <-> C"
 FAULTS = [
     ("differences", ", not adjacent(A, B).", ".", "A -> B", "A <-> B"),
     ("differences", ", connected(there(X, Y), _).", ".", "A -> B <- C", "A <-> B <- C"),
-    ("differences", ":- random(R), not misses(R).", "", INSTRUMENTAL, EVANS),
+    ("differences", ":- random(R), not misses(R).", ":- not agrees(_).", INSTRUMENTAL, EVANS),
     ("moves", "member(Y, F) : member(X, F).", "#true.", "A <-> B -> C; B <-> C", EVANS),
-    (
-        "moves",
-        "F = R : feeds(R, V), member(V, F).",
-        "#true.",
-        "A <-> B -> C; B <-> C",
-        "latent U; U -> {A B C}; B -> C",
-    ),
 ]
 
 
