@@ -15,7 +15,6 @@ from dataclasses import replace
 from typing import cast
 
 from gdag.asp.criterion import Criterion, criteria, criterion_named
-from gdag.asp.sandbox import Sandbox
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
@@ -70,15 +69,12 @@ def _built_in(
     every: bool,
     against: Diagram | None,
 ) -> Classification:
-    notes = []
-    with Sandbox() as sandbox:
-        search = Search(graph.dag, chosen, deadline, sandbox)
-        if against is not None:
-            notes.append(try_supplied(search, against))
-        if every:
-            search.exhaustively()
-        elif not search.proofs:
-            search.until_decided()
+    search = Search(graph.dag, chosen, deadline)
+    notes = [] if against is None else [try_supplied(search, against)]
+    if every:
+        search.exhaustively()
+    elif not search.proofs:
+        search.until_decided()
     tried = (*notes, *search.tried)
     if (proof := search.best) is None:
         return Classification(graph, "unknown", tried=tried)
@@ -95,11 +91,7 @@ def _weighed(
     """Add what users' criteria said. A claim never displaces a verified verdict."""
     unverified = tuple(claim for claim in claims if not claim.certificate)
     proof = next((claim for claim in claims if claim.certificate), None)
-    result = replace(
-        result,
-        tried=(*attempts, *result.tried),
-        claims=unverified,
-    )
+    result = replace(result, tried=(*attempts, *result.tried), claims=unverified)
     uncontested = not result.verified and len({claim.verdict for claim in unverified}) == 1
     if (best := proof or (unverified[0] if uncontested else None)) is None:
         return result

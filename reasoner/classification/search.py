@@ -1,27 +1,18 @@
 """The order in which criteria are tried, on a graph and on its parts, within one budget."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from gdag.asp.criterion import Criterion, criterion_named
-from gdag.asp.sandbox import Crashed, Sandbox
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
-from gdag.errors import BugError, LimitError
+from gdag.errors import BugError, Inexact, LimitError, Undecided
 from gdag.reasoner.classification.result import Attempt
-from gdag.reasoner.criteria.apply import confirm, find_certificate
+from gdag.reasoner.criteria.apply import confirm, find_in_time
 from gdag.reasoner.criteria.kind import Certificate, kind_named
 from gdag.reasoner.criteria.kinds.part import lifted
-from gdag.reasoner.criteria.parts import beginnings, failing_parts
+from gdag.reasoner.criteria.parts import SMALL, early_part, failing_parts
 from gdag.reasoner.structure.graph import Graph
-
-SMALL = 6
-"""On more observed nodes than this, a part is tried before the whole graph."""
-
-# Past these sizes grounding may outlast the budget, so it runs where it can be killed.
-_QUICK_OBSERVED = 30
-_QUICK_EDGES = 400
 
 _WORTH = {"not needed": 0, "too large": 1, "silent": 2, "out of time": 3, "fired": 4}
 
@@ -39,13 +30,18 @@ class Proof(NamedTuple):
         return kind.proves == "uninteresting" or kind.gives_witness
 
 
+def outcome_of(cause: Exception) -> str:
+    """Return what a criterion that gave up has said. Only more time helps one "out of time"."""
+    if isinstance(cause, Inexact):
+        return "silent"
+    return "out of time" if isinstance(cause, OutOfTime) else "too large"
+
+
 class Search:
     """One graph's classification in progress."""
 
-    def __init__(
-        self, dag: GDAG, chosen: Sequence[Criterion], deadline: Deadline, sandbox: Sandbox
-    ) -> None:
-        self.dag, self.chosen, self.deadline, self.sandbox = dag, chosen, deadline, sandbox
+    def __init__(self, dag: GDAG, chosen: Sequence[Criterion], deadline: Deadline) -> None:
+        self.dag, self.chosen, self.deadline = dag, chosen, deadline
         self.outcomes: dict[str, str] = {}
         self.proofs: list[Proof] = []
         self._found_parts: list[GDAG] = []
@@ -65,8 +61,9 @@ class Search:
     def until_decided(self) -> None:
         """Try cheap criteria before searches, and small graphs before large ones."""
         cheap = [c for c in self.chosen if c.proves == "interesting" and not c.search]
+        uses_parts = criterion_named("hlp") in self.chosen
         plan = (
-            (cheap, self._early_part()),
+            (cheap if uses_parts else [], early_part(self.dag, self._share(1 / 4))),
             ([c for c in self.chosen if c.proves == "uninteresting"], iter([self.dag])),
             (cheap, self._targets()),
             ([c for c in self.chosen if c.search], self._targets()),
@@ -89,18 +86,6 @@ class Search:
         if len({proof.criterion.proves for proof in self.proofs}) > 1:
             raise BugError(f"both verdicts were proved. Please report:\n{Graph.from_dag(self.dag)}")
 
-    def find(
-        self, criterion: Criterion, dag: GDAG, deadline: Deadline, facts: str = ""
-    ) -> Certificate | None:
-        """Return the criterion's certificate, unchecked, keeping the deadline on any graph."""
-        if dag.n_observed <= _QUICK_OBSERVED and len(dag.edges) <= _QUICK_EDGES:
-            return find_certificate(criterion, dag, facts, deadline)
-        try:
-            return self.sandbox.call(find_certificate, criterion, dag, facts, deadline=deadline)
-        except Crashed:
-            # The shipped rules crash clingo only by meeting the memory limit.
-            raise MemoryError from None
-
     def _try(self, criterion: Criterion, target: GDAG) -> Proof | None:
         if self.outcomes.get(criterion.name) == "fired":
             return None
@@ -110,18 +95,13 @@ class Search:
         # No criterion may starve those after it, and the checker needs a share too.
         share = 0.9 if criterion is self.chosen[-1] else 0.5
         try:
-            certificate = self.find(
-                criterion, target, self.deadline.within(self.deadline.remaining * share)
-            )
+            certificate = find_in_time(criterion, target, self._share(share))
             if certificate:
                 if target is not self.dag:
                     certificate = lifted(self.dag, target, certificate)
                 confirm(self.dag, certificate, criterion.proves, self.deadline)
-        except OutOfTime:
-            self._record(criterion, "out of time")
-            return None
-        except (LimitError, MemoryError):
-            self._record(criterion, "too large")
+        except (Undecided, LimitError, MemoryError) as cause:
+            self._record(criterion, outcome_of(cause))
             return None
         self._record(criterion, "fired" if certificate else "silent")
         if not certificate:
@@ -142,33 +122,15 @@ class Search:
         yield self.dag
         yield from parts
 
-    def _early_part(self) -> Iterator[GDAG]:
-        """Yield a failing part among a large graph's first nodes, which spares it the rest."""
-        hlp = criterion_named("hlp")
-        if hlp not in self.chosen:
-            return
-        budget = self.deadline.within(self.deadline.remaining / 4)
-
-        def passes(part: GDAG) -> bool:
-            return bool(self.find(hlp, part, budget))
-
-        with suppress(OutOfTime, MemoryError):
-            for start in beginnings(self.dag, _QUICK_OBSERVED):
-                if not passes(start):
-                    yield next(failing_parts(start, passes), start)
-                    return
-
     def _parts(self) -> Iterator[GDAG]:
         yield from self._found_parts
         if self._more_parts is None:
-            hlp = criterion_named("hlp")
-            if self.outcomes.get(hlp.name) not in ("silent", "out of time"):
+            if self.outcomes.get("hlp") not in ("silent", "out of time"):
                 return
-            budget = self.deadline.within(self.deadline.remaining / 2)
-            self._more_parts = failing_parts(
-                self.dag, lambda part: bool(self.find(hlp, part, budget))
-            )
-        with suppress(OutOfTime, MemoryError):
-            for part in self._more_parts:
-                self._found_parts.append(part)
-                yield part
+            self._more_parts = failing_parts(self.dag, self._share(1 / 2))
+        for part in self._more_parts:
+            self._found_parts.append(part)
+            yield part
+
+    def _share(self, fraction: float) -> Deadline:
+        return self.deadline.within(self.deadline.remaining * fraction)

@@ -3,13 +3,12 @@
 from typing import cast
 
 from gdag.asp.criterion import criterion_named
-from gdag.deadline import OutOfTime
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import in_order, listed
-from gdag.errors import InputError
+from gdag.errors import InputError, Undecided
 from gdag.reasoner.classification.result import Attempt
-from gdag.reasoner.classification.search import Proof, Search
-from gdag.reasoner.criteria.apply import confirm
+from gdag.reasoner.classification.search import Proof, Search, outcome_of
+from gdag.reasoner.criteria.apply import confirm, find_in_time
 from gdag.reasoner.criteria.kinds.hlp import Simulation
 
 
@@ -22,16 +21,16 @@ def try_supplied(search: Search, k: Diagram) -> Attempt:
         raise InputError(f"K needs the graph's observed nodes, but only one has {only}", k.place())
     try:
         # The DAG that shows K to be uninteresting has its independences and its skeleton.
-        latent_free = search.find(criterion_named("hlp"), k.dag, search.deadline)
+        latent_free = find_in_time(criterion_named("hlp"), k.dag, search.deadline)
         if not latent_free:
             return Attempt(name, "silent", "K is not known to be uninteresting")
         arrows = cast(Simulation, latent_free)["dag"]
         edges = "".join(f"supplied({dag.index[a]},{dag.index[b]})." for a, b in arrows)
-        certificate = search.find(skeleton, dag, search.deadline, f"is_supplied. {edges}")
+        certificate = find_in_time(skeleton, dag, search.deadline, f"is_supplied. {edges}")
         if not certificate:
             return Attempt(name, "silent", "K has other independences, or the same skeleton")
         confirm(dag, certificate, skeleton.proves, search.deadline)
-    except (OutOfTime, MemoryError):
-        return Attempt(name, "out of time")
+    except Undecided as cause:
+        return Attempt(name, outcome_of(cause))
     search.proofs.append(Proof(skeleton, certificate))
     return Attempt(name, "fired")

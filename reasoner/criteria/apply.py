@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from clingo import Model
 
+from gdag.asp.children import bounded
 from gdag.asp.criterion import Criterion
 from gdag.asp.solver import Atoms, Solver, read_atoms
 from gdag.deadline import NEVER, Deadline
@@ -70,6 +71,14 @@ def find_certificate(
         if found := first_certificate(solver, lambda a: certify(criterion, dag, a, deadline)):
             return found
     return None
+
+
+def find_in_time(
+    criterion: Criterion, dag: GDAG, deadline: Deadline, facts: str = ""
+) -> Certificate | None:
+    """Do as `find_certificate`, and keep the deadline even on a graph that is slow to ground."""
+    steps = dag.n_observed**3 + len(dag.edges) ** 2 // 2
+    return bounded(find_certificate, criterion, dag, facts, deadline=deadline, steps=steps)
 
 
 def first_certificate(

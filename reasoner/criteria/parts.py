@@ -4,28 +4,41 @@ Deleting observed nodes keeps an uninteresting graph uninteresting. So a graph i
 if a part of it is, and the parts worth trying are the smallest that fail the HLP condition.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 
+from gdag.asp.criterion import criterion_named
+from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
+from gdag.errors import Undecided
+from gdag.reasoner.criteria.apply import find_in_time
+
+SMALL = 6
+"""On more observed nodes than this, a part is tried before the whole graph."""
 
 MAX_PARTS = 12
+_BEGINNING = 30
 
 
-def beginnings(dag: GDAG, size: int) -> Iterator[GDAG]:
-    """Yield the parts on the first `size` observed nodes, then on twice as many, up to half."""
+def early_part(dag: GDAG, deadline: Deadline) -> Iterator[GDAG]:
+    """Yield a failing part among a large graph's first nodes, if any, which spares it the rest."""
     order = [v for v in dag.order if v < dag.n_observed]
-    while 2 * size <= len(order):
-        yield dag.part(order[:size])
-        size *= 2
+    size = _BEGINNING
+    with suppress(Undecided):
+        while 2 * size <= len(order):
+            if _fails(start := dag.part(order[:size]), deadline):
+                yield next(failing_parts(start, deadline), start)
+                return
+            size *= 2
 
 
-def failing_parts(dag: GDAG, passes: Callable[[GDAG], bool]) -> Iterator[GDAG]:
-    """Yield different minimal parts that do not pass, of a graph that does not pass."""
+def failing_parts(dag: GDAG, deadline: Deadline) -> Iterator[GDAG]:
+    """Yield different minimal failing parts of a graph that fails, while the time lasts."""
 
     @cache
     def fails(kept: frozenset[int]) -> bool:
-        return len(kept) > 2 and not passes(dag.part(kept))
+        return len(kept) > 2 and _fails(dag.part(kept), deadline)
 
     def needed(kept: frozenset[int], candidates: Sequence[int]) -> frozenset[int]:
         """Return a minimal subset of the candidates that fails together with `kept`."""
@@ -41,12 +54,15 @@ def failing_parts(dag: GDAG, passes: Callable[[GDAG], bool]) -> Iterator[GDAG]:
     order = [v for v in dag.order if v in everything]
     seen = {everything}
     pending = [everything]
-    for allowed in pending:
-        if len(seen) > MAX_PARTS:
-            return
-        if allowed == everything or fails(allowed):
-            part = needed(frozenset(), [v for v in order if v in allowed])
-            if part not in seen:
-                seen.add(part)
-                yield dag.part(part)
-                pending += [allowed - {v} for v in sorted(part)]
+    with suppress(Undecided):
+        for allowed in pending:
+            if len(seen) <= MAX_PARTS and (allowed == everything or fails(allowed)):
+                part = needed(frozenset(), [v for v in order if v in allowed])
+                if part not in seen:
+                    seen.add(part)
+                    yield dag.part(part)
+                    pending += [allowed - {v} for v in sorted(part)]
+
+
+def _fails(part: GDAG, deadline: Deadline) -> bool:
+    return find_in_time(criterion_named("hlp"), part, deadline) is None
