@@ -210,7 +210,7 @@ def rows(seed: int) -> Iterator[Row]:
     for reductions in (True, False):
         ours = call(labelled_counts, reductions, repeat=1)
         assert ours.value == [1, 2, 8, 61, 882, 24_454, 1_270_775]
-        job = "`moral`, all graphs of up to 7 nodes" + ", rule file alone" * (not reductions)
+        job = "`moral`, all graphs of up to 7 nodes" + ("" if reductions else ", rule file alone")
         yield Row(job, ours, note="the published counts")
     for count, variables, clauses in ((200, 3, 18), (3, 10, 60)):
         ours = call(formulas, seed, count, variables, clauses, repeat=1)

@@ -40,7 +40,8 @@ def web(graph: UndirectedGraph) -> bool:
         for number in holders[v]:
             for u in cliques.pop(number, ()):
                 counts[u] -= 1
-                extreme += [u] * (counts[u] == 1)
+                if counts[u] == 1:
+                    extreme.append(u)
     return not cliques
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from gdag.deadline import Deadline
 from gdag.reasoner.checker.reading import Invalid, field, items, pairs, require
 
-Pair = tuple[str, str]
+NamedEnds = tuple[str, str]
 
 
 class UndirectedGraph:
@@ -23,10 +23,10 @@ class UndirectedGraph:
     def __init__(
         self,
         nodes: Sequence[str],
-        edges: Iterable[Pair],
+        edges: Iterable[NamedEnds],
         deadline: Deadline,
-        required: Iterable[Pair] = (),
-        forbidden: Iterable[Pair] = (),
+        required: Iterable[NamedEnds] = (),
+        forbidden: Iterable[NamedEnds] = (),
     ) -> None:
         self.closed, self.deadline = {v: {v} for v in nodes}, deadline
         require(len(self.closed) == len(nodes), "two nodes have the same name")
@@ -48,7 +48,7 @@ class UndirectedGraph:
         self.deadline.check()
         return all(nodes <= self.closed[v] for v in nodes)
 
-    def confirm_dag(self, arrows: Sequence[Pair]) -> None:
+    def confirm_dag(self, arrows: Sequence[NamedEnds]) -> None:
         """Require that the arrows form a DAG whose moral graph this is."""
         family = {v: {v} for v in self.closed}
         children: dict[str, list[str]] = {v: [] for v in self.closed}
@@ -108,7 +108,7 @@ class Refutation:
                 path.append((node, True))
         require(complete, "a case is not refuted")
 
-    def _confirm_case(self, node: str, arrows: list[Pair]) -> None:
+    def _confirm_case(self, node: str, arrows: list[NamedEnds]) -> None:
         graph = self.graph
         forced: dict[str, set[str]] = {node: set()}
         for u, v in arrows:

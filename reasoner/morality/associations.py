@@ -122,7 +122,8 @@ def _numbers(table: Table) -> Floats:
             f"the column {spell(table.names[j])} holds {cell or 'nothing'}, and needs a number",
             table.place(i),
         )
-    for i in np.flatnonzero(matrix.diagonal() < 1e-150).tolist():
+    if (small := matrix.diagonal() < 1e-150).any():
+        i = int(small.argmax())
         raise InputError(
             f"the diagonal must be positive, and has {matrix[i, i]:g} for {spell(table.names[i])}",
             table.place(i),
@@ -170,8 +171,8 @@ def _from_sample(
     names, place = sample.names, Place(sample.file)
     tester, everything = Tester(sample, test, deadline), range(len(names))
     report = tester.report()
-    for group in report.collinear:
-        raise InputError(f"{listed(group)} are collinear; leave one out", place)
+    if report.collinear:
+        raise InputError(f"{listed(report.collinear[0])} are collinear; leave one out", place)
     if report.categorical:
         p = []
         for x, y in combinations(everything, 2):

@@ -9,8 +9,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from gdag.asp.rules import program
+from gdag.asp.solver import Solver
 from gdag.deadline import Deadline
-from gdag.reasoner.morality.problem import Problem
+from gdag.reasoner.morality.elimination import MarkedElimination
+from gdag.reasoner.morality.families import Families
+from gdag.reasoner.morality.problem import NumberedGraph
+from gdag.reasoner.morality.search import ParentSearch
 
 _FIRST_PART = 60
 
@@ -18,7 +23,7 @@ _FIRST_PART = 60
 class Conditions:
     """The tests, on one graph."""
 
-    def __init__(self, problem: Problem, deadline: Deadline) -> None:
+    def __init__(self, problem: NumberedGraph, deadline: Deadline) -> None:
         self.problem, self.around, self.deadline = problem, problem.around, deadline
 
     @cached_property
@@ -27,34 +32,21 @@ class Conditions:
         found, seen = [], set[int]()
         for v, nodes in enumerate(self.around):
             self.deadline.check()
-            if v not in seen and not self.problem.clash(nodes):
+            if v not in seen and not self.problem.non_adjacent(nodes):
                 found.append(nodes)
                 seen |= {u for u in nodes if len(self.around[u]) == len(nodes)}
         return found
 
     @cached_property
     def chordal(self) -> bool:
-        """Proposition 3.1, by Tarjan and Yannakakis's maximum cardinality search."""
-        earlier: list[list[int]] = [[] for _ in self.around]
-        buckets, visited = [list(range(len(self.around)))], set[int]()
-        while buckets:
-            if not buckets[-1]:
-                buckets.pop()
-            elif (v := buckets[-1].pop()) not in visited:
-                if earlier[v] and not self.around[earlier[v][-1]].issuperset(earlier[v]):
-                    return False
-                visited.add(v)
-                buckets.append([])
-                for u in self.around[v] - visited:
-                    earlier[u].append(v)
-                    buckets[len(earlier[u])].append(u)
-        return True
+        """Proposition 3.1: has every cycle of four or more nodes a chord?"""
+        return not self._core(self._neighbours())
 
     def cycles_meet_exterior_cliques(self) -> bool:
         """Proposition 3.2: does every chordless cycle have an edge in an exterior clique?"""
         if self.chordal:
             return True
-        usable = {v: nodes - {v} for v, nodes in enumerate(self.around)}
+        usable = self._neighbours()
         for clique in self.exterior_cliques:
             for v in clique:
                 usable[v] -= clique
@@ -87,8 +79,21 @@ class Conditions:
             usable[v] = {u for u in nodes if u != v and len(nodes & around[u]) == 2}
         return self._chordless_cycle(usable)
 
+    def marked_elimination(self) -> bool:
+        """Theorem 5.1: does the first elimination that the search tries remove every edge?"""
+        search = ParentSearch(MarkedElimination.reduced(Families(self.problem, self.deadline)))
+        while search.state.undecided:
+            search.step()
+        return search.state.finished
+
+    def _neighbours(self) -> dict[int, set[int]]:
+        return {v: nodes - {v} for v, nodes in enumerate(self.around)}
+
     def _maximal_cliques(self) -> Iterator[list[int]]:
-        """Yield them by the method of Bron and Kerbosch, with a pivot."""
+        """Yield them by the method of Bron and Kerbosch, with a pivot.
+
+        Importing networkx for this would add half to the time of a small question.
+        """
         around = self.around
         for first, nodes in enumerate(around):
             pending = [([first], {u for u in nodes if u > first}, {u for u in nodes if u < first})]
@@ -96,7 +101,8 @@ class Conditions:
                 self.deadline.check()
                 clique, ahead, behind = pending.pop()
                 if not ahead:
-                    yield from [] if behind else [clique]
+                    if not behind:
+                        yield clique
                     continue
                 pivot = max(ahead | behind, key=lambda u: len(ahead & around[u]) - (u in ahead))
                 for v in (ahead - around[pivot]) | (ahead & {pivot}):
@@ -104,40 +110,40 @@ class Conditions:
                     pending.append(([*clique, v], ahead & around[v], behind & around[v]))
                     behind.add(v)
 
-    def _chordless_cycle(self, usable: dict[int, set[int]]) -> list[int]:
-        # A node of such a cycle has usable edges to two nodes that are not adjacent.
+    def _core(self, usable: dict[int, set[int]]) -> dict[int, set[int]]:
+        """Drop the nodes that no chordless cycle of usable edges can pass through."""
         pending = set(usable)
         while pending:
             self.deadline.check()
-            if not self.problem.clash(usable[v := pending.pop()]):
+            if not self.problem.non_adjacent(usable[v := pending.pop()]):
                 for u in usable.pop(v):
                     usable[u].remove(v)
                     pending.add(u)
+        return usable
+
+    def _chordless_cycle(self, usable: dict[int, set[int]]) -> list[int]:
+        usable = self._core(usable)
         # A large graph nearly always has one in a small part, so widen the part gradually.
-        nearby, size = _breadth_first(usable), _FIRST_PART
-        part: set[int] = set()
+        nearby, part = _breadth_first(usable), set[int]()
         while len(part) < len(usable):
-            part.update(islice(nearby, size))
+            part.update(islice(nearby, _FIRST_PART + 2 * len(part)))
             if cycle := self._cycle_within(part, usable):
                 return cycle
-            size *= 3
         return []
 
     def _cycle_within(self, part: set[int], usable: dict[int, set[int]]) -> list[int]:
-        from gdag.asp.rules import program
-        from gdag.asp.solver import Solver
-
         facts = [f"adjacent({v},{u})." for v in part for u in self.around[v] & part if u != v]
         facts += [f"usable({v},{u})." for v in part for u in usable[v] & part]
         rules = program("morality/chordless_cycle")
-        for model in Solver(rules, "".join(facts), deadline=self.deadline).models(limit=1):
-            cycle, left = model["start"][0], {v for (v,) in model["on"]}
-            left.remove(cycle[0])
-            while ahead := usable[cycle[-1]] & left:
-                cycle.append(min(ahead))
-                left.remove(cycle[-1])
-            return list(cycle)
-        return []
+        model = Solver(rules, "".join(facts), deadline=self.deadline).first()
+        if model is None:
+            return []
+        cycle: list[int] = model["start"][0]
+        left = {v for (v,) in model["on"]} - {cycle[0]}
+        while ahead := usable[cycle[-1]] & left:
+            cycle.append(min(ahead))
+            left.remove(cycle[-1])
+        return cycle
 
 
 def _breadth_first(neighbours: dict[int, set[int]]) -> Iterator[int]:

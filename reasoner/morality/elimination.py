@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from gdag.reasoner.morality.families import Families
 
 
-class Elimination:
+class MarkedElimination:
     """A graph part of the way through its elimination.
 
     `unexplained[v]` holds the far ends of v's unexplained edges. `parents` has the removed
@@ -35,7 +35,7 @@ class Elimination:
         return len(self.parents) == len(self.unexplained)
 
     @classmethod
-    def reduced(cls, families: Families) -> "Elimination":
+    def reduced(cls, families: Families) -> "MarkedElimination":
         """Return what is left once no node can go without a choice."""
         state = cls(families)
         state.reduce(state.remaining())
@@ -72,7 +72,7 @@ class Elimination:
                 continue
             families.deadline.check()
             useful = self.useful(v)
-            if len(useful) > len(unexplained[v]) and families.problem.clash(useful):
+            if len(useful) > len(unexplained[v]) and families.problem.non_adjacent(useful):
                 self.undecided.add(v)
             else:
                 woken = self._remove(v, useful) - queued

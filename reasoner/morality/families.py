@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence, Set
 
 from gdag.deadline import Deadline
-from gdag.reasoner.morality.problem import Pair, Problem
+from gdag.reasoner.morality.problem import Ends, NumberedGraph
 
 
 class Families:
@@ -12,12 +12,12 @@ class Families:
     `allowed[v]` also holds v itself. Its sets are shared, so replace them and never edit them.
     """
 
-    def __init__(self, problem: Problem, deadline: Deadline) -> None:
+    def __init__(self, problem: NumberedGraph, deadline: Deadline) -> None:
         self.problem = problem
         self.deadline = deadline
         self.allowed = list(problem.around)
         self.needs: dict[int, Sequence[Set[int]]] = {}
-        self._clashes: dict[int, Pair] = {}
+        self._apart: dict[int, Ends] = {}
         self._fixed: dict[int, set[int]] = {}
         banned: dict[int, set[int]] = {}
         for u, v in problem.forbidden:
@@ -32,11 +32,11 @@ class Families:
     def possible(self, v: int, parents: set[int]) -> bool:
         """Return whether v may take all of these parents at once."""
         # The pair that was in the way last time usually still is.
-        clash = self._clashes.get(v)
-        if clash and clash[0] in parents and clash[1] in parents:
+        pair = self._apart.get(v)
+        if pair and pair[0] in parents and pair[1] in parents:
             return False
-        if clash := self.problem.clash(parents):
-            self._clashes[v] = clash
+        if pair := self.problem.non_adjacent(parents):
+            self._apart[v] = pair
             return False
         if not parents <= self.allowed[v]:
             return False

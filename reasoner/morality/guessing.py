@@ -6,7 +6,7 @@ Nothing here affects a verdict, only how soon it is reached.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gdag.reasoner.morality.elimination import Elimination
+from gdag.reasoner.morality.elimination import MarkedElimination
 
 STRATEGIES = 3
 """The number of ways to measure risk. Each fails on graphs that another gets through."""
@@ -21,8 +21,8 @@ class Guess(NamedTuple):
     risk: float
 
 
-def guess(state: Elimination, v: int, missed: Mapping[int, int], strategy: int) -> Guess:
-    """Choose a clique that explains many edges. `missed` counts the regrets for each parent."""
+def guess(state: MarkedElimination, v: int, missed: Mapping[int, int], strategy: int) -> Guess:
+    """Choose a clique that explains many edges. `missed` counts dead ends by denied parent."""
     families, unexplained = state.families, state.unexplained
     families.deadline.check()
     around, own = families.problem.around, unexplained[v]

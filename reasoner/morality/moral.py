@@ -12,14 +12,14 @@ False
 
 from collections.abc import Iterable
 
-from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
+from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.diagram import Diagram
-from gdag.errors import BugError
-from gdag.reasoner.checker.morality import Refutation
-from gdag.reasoner.checker.reading import Invalid
+from gdag.errors import Undecided
+from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.morality.decision import decide, decide_by_rules
-from gdag.reasoner.morality.question import Arrow, Question
-from gdag.reasoner.morality.result import Case, Fork, Morality
+from gdag.reasoner.morality.obstacles import Obstacle
+from gdag.reasoner.morality.question import Arrow, CaseStep, MoralQuestion, as_lists
+from gdag.reasoner.morality.result import Morality
 from gdag.reasoner.morality.search import Split
 from gdag.reasoner.structure.projection import Undirected
 
@@ -39,40 +39,26 @@ def moral(
     """
     deadline = Deadline(timeout)
     origin = graph if isinstance(graph, Undirected) else None
-    question = Question.of(
+    question = MoralQuestion.of(
         graph.graph if isinstance(graph, Undirected) else graph, required, forbidden
     )
     try:
         deadline.check()
         decision = (decide if reductions else decide_by_rules)(question.numbered(), deadline)
         dag = None if decision.arrows is None else question.named(decision.arrows)
-        names = question.graph.nodes
-        steps = [
-            Fork(names[step.node], tuple(names[u] for u in sorted(step.parents)))
-            if isinstance(step, Split)
-            else Case(names[step.node], question.named(step.arrows))
-            for step in decision.proof
-        ]
-        answer = Morality(
-            dag is not None,
-            dag,
-            question,
-            decision.method,
-            tuple(steps),
-            origin,
-            deadline.remaining,
-        )
-        _confirm(answer, deadline)
-    except OutOfTime:
-        return Morality(None, None, question, None, (), origin, 0)
-    return answer
+        steps = tuple(_named(question, step) for step in decision.proof)
+        if dag is not None:
+            confirm(question.claim(as_lists(dag)), deadline)
+        elif steps:
+            confirm(question.claim(None, steps), deadline)
+    except Undecided:
+        return Morality(None, None, question, None, (), origin, deadline.remaining)
+    spare = deadline.remaining
+    return Morality(dag is not None, dag, question, decision.method, steps, origin, spare)
 
 
-def _confirm(answer: Morality, deadline: Deadline) -> None:
-    try:
-        if answer.dag is not None:
-            answer.question.checker(deadline).confirm_dag(answer.dag)
-        elif answer.steps:
-            Refutation(answer.question.checker(deadline)).confirm(answer.steps_json())
-    except Invalid as fault:
-        raise BugError(f"{fault}, in the answer for {answer.question.to_json()}") from None
+def _named(question: MoralQuestion, step: Split | Obstacle) -> CaseStep:
+    names = question.graph.nodes
+    if isinstance(step, Split):
+        return {"node": names[step.node], "parents": [names[u] for u in sorted(step.parents)]}
+    return {"node": names[step.node], "forced": as_lists(question.named(step.arrows))}

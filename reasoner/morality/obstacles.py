@@ -8,16 +8,18 @@ parents that are forced on it, there is no DAG.
 import math
 from array import array
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from gdag.reasoner.morality.elimination import Elimination
+from gdag.reasoner.morality.elimination import MarkedElimination
 from gdag.reasoner.morality.families import Families
-from gdag.reasoner.morality.problem import Pair
+from gdag.reasoner.morality.problem import Ends
 
 NEEDS = -1
 """The tail of an assumed arrow that stands for all that its head is assumed to need."""
+
+_Parents = dict[int, set[int]]
 
 _NEARBY = 40
 _EFFORT = 100_000
@@ -35,16 +37,16 @@ class Obstacle:
     heads: Sequence[int]
 
     @property
-    def arrows(self) -> list[Pair]:
+    def arrows(self) -> list[Ends]:
         """The forced arrows, in the order in which each came to be needed."""
         return list(zip(self.tails, self.heads, strict=True))
 
 
-Found = tuple[Obstacle, set[Pair]]
+ObstacleAndUses = tuple[Obstacle, set[Ends]]
 """An obstacle, and the arrows that it assumes to be absent."""
 
 
-class Forced(dict[int, set[int]]):
+class Forced(_Parents):
     """The parents that are forced on each node, as changes to a table that stays as it is."""
 
     def __init__(self, families: Families, base: Sequence[set[int]] | None = None) -> None:
@@ -89,24 +91,21 @@ class Forced(dict[int, set[int]]):
         possible = self.families.possible
         return [v for v in nodes if v not in self.ready and not possible(v, self[v])]
 
-    def obstacle(self, node: int) -> Found:
-        """Return the arrows that show why a stuck node is stuck, and few others."""
-        return _Growth(self).obstacle(node)
 
-
-class _Growth:
+class _ObstacleBuilder:
     """Collects arrows until they force one another, staying near the nodes that it has."""
 
     def __init__(self, forced: Forced) -> None:
         self.forced = forced
         self.families = forced.families
         self.kept: dict[int, set[int]] = {}
-        self.uses: set[Pair] = set()
+        self.uses: set[Ends] = set()
         self.age: dict[int, int] = {}
-        self.arrows: list[Pair] = []
+        self.arrows: list[Ends] = []
         self.blocked: set[int] = set()
 
-    def obstacle(self, node: int) -> Found:
+    def obstacle(self, node: int) -> ObstacleAndUses:
+        """Return the arrows that show why a stuck node is stuck, and few others."""
         self.block(node, set())
         for u, v in self.arrows:
             self.families.deadline.check()
@@ -125,7 +124,7 @@ class _Growth:
             return
         if rivals := [b for a in extra for b in forced - around[a]]:
             self.keep(w, [min(rivals, key=self.rank)])
-        elif problem.clash(forced):
+        elif problem.non_adjacent(forced):
             a = min((a for a in forced if not forced <= around[a]), key=self.rank)
             self.keep(w, [a, min(forced - around[a], key=self.rank)])
         elif banned := (extra - allowed) or (forced - allowed):
@@ -135,7 +134,7 @@ class _Growth:
         else:
             self.uses |= {(NEEDS, w), *((a, w) for a in around[w] - allowed)}
             self.keep(w, forced)
-        if problem.clash(self.kept.get(w, set())):
+        if problem.non_adjacent(self.kept.get(w, set())):
             self.blocked.add(w)
 
     def rank(self, v: int) -> tuple[float, int]:
@@ -150,7 +149,7 @@ class _Growth:
                 self.age.setdefault(u, len(self.age))
 
 
-def deadlock(state: Elimination, horizon: float = math.inf) -> Forced | None:
+def stuck_arrows(state: MarkedElimination, horizon: float = math.inf) -> Forced | None:
     """Return the forced arrows if they leave a node stuck before `horizon` nodes are ready."""
     forced = Forced(state.families, state.unexplained)
     left = len(state.unexplained) - len(state.parents)
@@ -158,8 +157,8 @@ def deadlock(state: Elimination, horizon: float = math.inf) -> Forced | None:
     return forced if ended and len(forced.ready) < left else None
 
 
-def find_obstacle(state: Elimination, forced: Forced) -> Found:
-    """Return an obstacle within the state's deadlock."""
+def find_obstacle(state: MarkedElimination, forced: Forced) -> ObstacleAndUses:
+    """Return an obstacle among forced arrows that leave a node stuck."""
     left = len(state.unexplained) - len(state.parents)
     # The fault is likely to be near the place where the elimination came to a halt.
     latest = islice(reversed(state.parents.values()), _NEARBY)
@@ -174,7 +173,7 @@ def find_obstacle(state: Elimination, forced: Forced) -> Found:
         if found := _within(forced.families, forced, list(nearby)):
             return found
         size *= 3
-    return forced.obstacle((centre or forced.stuck(state.remaining()))[0])
+    return _ObstacleBuilder(forced).obstacle((centre or forced.stuck(state.remaining()))[0])
 
 
 def smallest(families: Families, obstacle: Obstacle) -> Obstacle:
@@ -194,15 +193,15 @@ def smallest(families: Families, obstacle: Obstacle) -> Obstacle:
     return obstacle
 
 
-def _table(obstacle: Obstacle) -> dict[int, set[int]]:
-    table: dict[int, set[int]] = {}
+def _table(obstacle: Obstacle) -> _Parents:
+    table: _Parents = {}
     for u, v in obstacle.arrows:
         table.setdefault(v, set()).add(u)
         table.setdefault(u, set())
     return table
 
 
-def _within(families: Families, table: Mapping[int, set[int]], nodes: list[int]) -> Found | None:
+def _within(families: Families, table: _Parents, nodes: list[int]) -> ObstacleAndUses | None:
     """Return an obstacle among the forced arrows that join these nodes, if there is one."""
     inside = set(nodes)
     forced = Forced(families)
@@ -210,4 +209,4 @@ def _within(families: Families, table: Mapping[int, set[int]], nodes: list[int])
     outside = set().union(*[families.problem.around[v] for v in nodes]) - inside
     forced.relax([*nodes, *outside])
     stuck = forced.stuck(nodes)
-    return forced.obstacle(stuck[0]) if stuck else None
+    return _ObstacleBuilder(forced).obstacle(stuck[0]) if stuck else None

@@ -3,26 +3,26 @@
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
-Pair = tuple[int, int]
+Ends = tuple[int, int]
 """The ends of an edge, or the parent and the child of an arrow."""
 
 
 @dataclass(frozen=True)
-class Problem:
+class NumberedGraph:
     """`around[v]` holds v and its neighbours. Every required arrow lies on an edge."""
 
     around: Sequence[set[int]]
-    required: frozenset[Pair] = frozenset()
-    forbidden: frozenset[Pair] = frozenset()
+    required: frozenset[Ends] = frozenset()
+    forbidden: frozenset[Ends] = frozenset()
 
     @classmethod
     def of(
         cls,
         size: int,
-        edges: Iterable[Pair],
-        required: Iterable[Pair] = (),
-        forbidden: Iterable[Pair] = (),
-    ) -> "Problem":
+        edges: Iterable[Ends],
+        required: Iterable[Ends] = (),
+        forbidden: Iterable[Ends] = (),
+    ) -> "NumberedGraph":
         """Return the problem on nodes 0 to `size` - 1."""
         around = [{v} for v in range(size)]
         for u, v in edges:
@@ -30,7 +30,7 @@ class Problem:
             around[v].add(u)
         return cls(around, frozenset(required), frozenset(forbidden))
 
-    def clash(self, nodes: Set[int]) -> Pair | None:
+    def non_adjacent(self, nodes: Set[int]) -> Ends | None:
         """Return two of the nodes that are not adjacent, or None if they form a clique."""
         around = self.around
         for a in nodes:

@@ -1,21 +1,52 @@
-"""What a user asks about: an undirected graph by name, with required and forbidden arrows."""
+"""What a user asks about: an undirected graph by name, and the JSON that answers it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal, TypedDict, final
 
-from gdag.deadline import Deadline
 from gdag.dsl.diagram import Diagram, Edge
 from gdag.dsl.names import spell
 from gdag.errors import InputError, suggestion
-from gdag.reasoner.checker.morality import UndirectedGraph
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.morality.problem import Problem
+from gdag.reasoner.core.result import FORMAT, Json
+from gdag.reasoner.morality.problem import NumberedGraph
 
 Arrow = tuple[str, str]
 
 
+@final
+class SplitStep(TypedDict):
+    """Two cases follow: `node` has none of these `parents`, or it has at least one."""
+
+    node: str
+    parents: list[str]
+
+
+@final
+class ForcedStep(TypedDict):
+    """Arrows that are all forced, though `node` cannot have all of them."""
+
+    node: str
+    forced: list[list[str]]
+
+
+CaseStep = SplitStep | ForcedStep
+
+
+class DagCertificate(TypedDict):
+    """The answer's own DAG is the proof."""
+
+    kind: Literal["dag"]
+
+
+class CasesCertificate(TypedDict):
+    """A tree of cases in prefix order, none of which has a DAG."""
+
+    kind: Literal["cases"]
+    steps: list[CaseStep]
+
+
 @dataclass(frozen=True)
-class Question:
+class MoralQuestion:
     """Which DAGs, with these arrows and without those, have this moral graph?"""
 
     graph: Diagram
@@ -25,7 +56,7 @@ class Question:
     @classmethod
     def of(
         cls, graph: Diagram, required: Iterable[Arrow], forbidden: Iterable[Arrow]
-    ) -> "Question":
+    ) -> "MoralQuestion":
         """Check a user's arguments."""
         if not isinstance(graph, Diagram):
             raise InputError(
@@ -45,14 +76,15 @@ class Question:
                 raise InputError(
                     f"{Edge(a, '->', b)} is required, but the graph has no edge between them"
                 )
-        for a, b in sorted(set(question.required) & set(question.forbidden)):
+        if both := set(question.required) & set(question.forbidden):
+            a, b = min(both)
             raise InputError(f"{Edge(a, '->', b)} is both required and forbidden")
         return question
 
-    def numbered(self) -> Problem:
+    def numbered(self) -> NumberedGraph:
         """Return the question on the nodes' positions."""
         index = {name: v for v, name in enumerate(self.graph.nodes)}
-        return Problem.of(
+        return NumberedGraph.of(
             len(index),
             [(index[a], index[b]) for a, _, b in self.graph.edges],
             [(index[a], index[b]) for a, b in self.required],
@@ -65,19 +97,40 @@ class Question:
         codes = sorted([u * size + v for u, v in arrows])
         return tuple([(names[code // size], names[code % size]) for code in codes])
 
-    def checker(self, deadline: Deadline) -> UndirectedGraph:
-        """Return the checker's own copy of the question."""
-        edges = [(a, b) for a, _, b in self.graph.edges]
-        return UndirectedGraph(self.graph.nodes, edges, deadline, self.required, self.forbidden)
-
-    def to_json(self) -> Json:
-        """Return the keys under which an answer repeats the question."""
-        edges = [[a, b] for a, _, b in self.graph.edges]
+    def claim(self, dag: object, steps: Sequence[CaseStep] = ()) -> Json:
+        """Return the answer that has this DAG, or else these steps, as the checker reads it."""
+        certificate: DagCertificate | CasesCertificate | None = None
+        if dag is not None:
+            certificate = {"kind": "dag"}
+        elif steps:
+            certificate = {"kind": "cases", "steps": list(steps)}
         return {
-            "graph": {"nodes": list(self.graph.nodes), "edges": edges},
-            "required": [list(arrow) for arrow in self.required],
-            "forbidden": [list(arrow) for arrow in self.forbidden],
+            "moral": dag is not None,
+            "dag": dag,
+            "obstacle": as_lists(self.edges_in(steps)),
+            "verified": certificate is not None,
+            "tests": [],
+            "format": FORMAT,
+            "question": "moral",
+            "graph": {
+                "nodes": list(self.graph.nodes),
+                "edges": [[a, b] for a, _, b in self.graph.edges],
+            },
+            "required": as_lists(self.required),
+            "forbidden": as_lists(self.forbidden),
+            "certificate": certificate,
         }
+
+    def edges_in(self, steps: Sequence[CaseStep]) -> tuple[Arrow, ...]:
+        """Return the edges on which the steps force an arrow."""
+        used = {(a, b) for step in steps if "forced" in step for a, b in step["forced"]}
+        edges = self.graph.edges if used else ()
+        return tuple((a, b) for a, _, b in edges if (a, b) in used or (b, a) in used)
+
+
+def as_lists(arrows: Iterable[Arrow]) -> list[list[str]]:
+    """Return arrows as JSON holds them."""
+    return [[a, b] for a, b in arrows]
 
 
 def _arrows(graph: Diagram, arrows: Iterable[Arrow]) -> tuple[Arrow, ...]:

@@ -13,23 +13,23 @@ are the auxiliary nodes. The figures are as redrawn by Li, Korb and Allison.
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations, pairwise
+from typing import Any
 
-from gdag.deadline import NEVER
 from gdag.dsl.diagram import Diagram, check_size
 from gdag.dsl.formats import read_spec
 from gdag.errors import BugError, InputError, Place
 from gdag.files import StrPath, display_name, read_text
-from gdag.reasoner.checker.morality import UndirectedGraph
-from gdag.reasoner.checker.reading import Invalid, pairs, require
+from gdag.reasoner.core.confirm import Rejected, confirm
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Lines
 from gdag.reasoner.morality.dimacs import Formula, formula_of, parse_dimacs
+from gdag.reasoner.morality.question import Arrow, MoralQuestion, as_lists
 from gdag.reasoner.morality.result import Morality
-from gdag.reasoner.structure.projection import Pair, Undirected
+from gdag.reasoner.structure.projection import Undirected
 
 # Each figure is a list of paths that together hold its edges.
 _LITERAL = [
@@ -77,12 +77,14 @@ class Reduction(Undirected):
 
         The DAG is a graph, an answer of `moral`, or a file that holds either.
         """
+        arrows, refusal = _arrows(dag), "there is no assignment to read for this formula"
+        if arrows is None:
+            raise InputError(f"{refusal}: the answer holds no DAG")
         try:
-            arrows = _arrows(dag)
-            UndirectedGraph(self.nodes, self.edges, NEVER).confirm_dag(arrows)
-        except Invalid as fault:
-            raise InputError(f"there is no assignment to read for this formula: {fault}") from None
-        present, variables = set(arrows), range(1, self.formula.variables + 1)
+            confirm(MoralQuestion(self.graph, (), ()).claim(arrows))
+        except Rejected as fault:
+            raise InputError(f"{refusal}: {fault.reason}") from None
+        present, variables = set(map(tuple, arrows)), range(1, self.formula.variables + 1)
         values = {i: (f"{_literal(i)}8", f"{_literal(-i)}8") in present for i in variables}
         for clause in self.formula.clauses:
             if not any(values[abs(x)] == (x > 0) for x in clause):
@@ -114,26 +116,25 @@ def reduce(source: StrPath | Iterable[Iterable[int]]) -> Reduction:
     return Reduction(title, graph.nodes, tuple((a, b) for a, _, b in graph.edges), formula)
 
 
-def _arrows(dag: Morality | Diagram | StrPath) -> Sequence[Pair]:
+def _arrows(dag: Morality | Diagram | StrPath) -> Any:
+    """Return what a user gave as the arrows, in JSON's form and not yet checked."""
     if isinstance(dag, str | os.PathLike):
         text = read_text(dag)
         with suppress(ValueError, RecursionError):
             answer = json.loads(text)
             if isinstance(answer, dict) and "dag" in answer:
-                require(answer["dag"] is not None, "the answer holds no DAG")
-                return pairs(answer, "dag")
+                return answer["dag"]
         dag = read_spec(text, display_name(dag)).graph
     if isinstance(dag, Morality):
-        require(dag.dag is not None, "the answer holds no DAG")
-        return dag.dag or ()
-    return [(dag.dag.names[u], dag.dag.names[v]) for u, v in dag.dag.edges]
+        return None if dag.dag is None else as_lists(dag.dag)
+    return [[dag.dag.names[u], dag.dag.names[v]] for u, v in dag.dag.edges]
 
 
 def _literal(x: int) -> str:
     return f"v{x}_" if x > 0 else f"not_v{-x}_"
 
 
-def _gadgets(n: int, t: int) -> Iterator[Pair]:
+def _gadgets(n: int, t: int) -> Iterator[Arrow]:
     yield from _figure(_AUXILIARY, "S")
     previous = "S0"
     for i in range(1, n + 1):
@@ -148,5 +149,5 @@ def _gadgets(n: int, t: int) -> Iterator[Pair]:
         yield "S7", f"F{j}_21"
 
 
-def _figure(paths: Iterable[Iterable[int]], prefix: str) -> Iterator[Pair]:
+def _figure(paths: Iterable[Iterable[int]], prefix: str) -> Iterator[Arrow]:
     return ((f"{prefix}{a}", f"{prefix}{b}") for path in paths for a, b in pairwise(path))

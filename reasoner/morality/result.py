@@ -4,36 +4,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.diagram import Edge
-from gdag.dsl.names import listed, spell
-from gdag.reasoner.core.result import FORMAT, Json, Result
-from gdag.reasoner.display.blocks import Block, Heading, Highlight, Lines, Picture, Table
+from gdag.dsl.names import spell
+from gdag.reasoner.core.result import Json, Result
+from gdag.reasoner.display.blocks import Block, Heading, Lines, Picture
 from gdag.reasoner.morality.conditions import Conditions
 from gdag.reasoner.morality.decision import Method
-from gdag.reasoner.morality.question import Arrow, Question
-from gdag.reasoner.morality.reasons import contradiction, why_forced, why_stuck
+from gdag.reasoner.morality.question import Arrow, CaseStep, MoralQuestion, as_lists
+from gdag.reasoner.morality.reasons import MOST_LINES, refutation
 from gdag.reasoner.structure.graph import Graph
 from gdag.reasoner.structure.projection import Undirected
 
 _TESTS_SECONDS = 2.0
-_SHOWN = 30
-
-
-class Fork(NamedTuple):
-    """Two cases follow: `node` has none of these `parents`, or it has at least one."""
-
-    node: str
-    parents: tuple[str, ...]
-
-
-class Case(NamedTuple):
-    """Arrows that are all forced, though `node` cannot have all of them."""
-
-    node: str
-    forced: tuple[Arrow, ...]
 
 
 @dataclass(frozen=True)
@@ -46,9 +30,9 @@ class Morality(Result):
 
     moral: bool | None
     dag: tuple[Arrow, ...] | None
-    question: Question = field(repr=False)
+    question: MoralQuestion = field(repr=False)
     method: Method | None
-    steps: tuple[Fork | Case, ...] = field(repr=False)
+    steps: tuple[CaseStep, ...] = field(repr=False, hash=False)
     origin: Undirected | None = field(repr=False)
     _spare_seconds: float = field(repr=False, compare=False)
 
@@ -67,9 +51,7 @@ class Morality(Result):
     @cached_property
     def obstacle(self) -> tuple[Arrow, ...]:
         """Edges that no DAG can explain together without adding one that the graph lacks."""
-        used = {arrow for step in self.steps if isinstance(step, Case) for arrow in step.forced}
-        edges = self.question.graph.edges if used else ()
-        return tuple((a, b) for a, _, b in edges if (a, b) in used or (b, a) in used)
+        return self.question.edges_in(self.steps)
 
     @cached_property
     def tests(self) -> dict[str, str]:
@@ -80,120 +62,87 @@ class Morality(Result):
         with suppress(OutOfTime):
             for name, words in self._applying(Deadline(min(self._spare_seconds, _TESTS_SECONDS))):
                 found[name] = words
-        if self.method == "elimination":
-            found["marked-elimination"] = "5.1: marked elimination removes every edge"
-        return found
+        return dict(sorted(found.items(), key=lambda test: test[1]))
 
     def _applying(self, deadline: Deadline) -> Iterator[tuple[str, str]]:
         graph = Conditions(self.question.numbered(), deadline)
+        by_solver = self.moral and self.method == "solver"
+        if self.method == "elimination" or (by_solver and graph.marked_elimination()):
+            yield "marked-elimination", "5.1: marked elimination removes every edge"
         if self.moral and graph.chordal:
             yield "chordal", "3.1: the graph is chordal"
         if graph.cycles_meet_exterior_cliques():
-            words = "3.2: every chordless cycle has an edge in an exterior clique"
-            yield (
-                "exterior-cliques",
-                words + " (which, against the paper, is not enough)" * (not self.moral),
-            )
+            caveat = "" if self.moral else " (which, against the paper, is not enough)"
+            words = f"3.2: every chordless cycle has an edge in an exterior clique{caveat}"
+            yield "exterior-cliques", words
         if self.moral:
             if graph.web():
                 yield "web", "3.3: the maximal cliques form a web"
             return
         if cycle := graph.cycle_without_triangle():
             names = [spell(self.question.graph.nodes[v]) for v in [*cycle, cycle[0]]]
-            path = " -- ".join(names if len(names) <= _SHOWN else [*names[:5], "…", *names[-5:]])
+            path = " -- ".join(
+                names if len(names) <= MOST_LINES else [*names[:5], "…", *names[-5:]]
+            )
             yield "cycle-without-triangle", f"4.1: no edge of the cycle {path} is in a triangle"
         if not graph.exterior_cliques:
             yield "no-exterior-clique", "4.2: the graph has no exterior clique"
 
-    def steps_json(self) -> Iterator[Json]:
-        """Yield the steps as the certificate holds them."""
-        for step in self.steps:
-            if isinstance(step, Case):
-                yield {"node": step.node, "forced": [list(arrow) for arrow in step.forced]}
-            else:
-                yield {"node": step.node, "parents": list(step.parents)}
-
     def to_json(self) -> Json:
-        certificate: Json | None = {"kind": "dag"} if self.moral else None
-        if self.steps:
-            certificate = {"kind": "cases", "steps": list(self.steps_json())}
-        found = {
-            "moral": self.moral,
-            "dag": None if self.dag is None else [list(arrow) for arrow in self.dag],
-            "obstacle": [list(edge) for edge in self.obstacle],
-            "verified": self.verified,
-            "method": self.method,
-            "tests": list(self.tests),
-            "format": FORMAT,
-            "question": "moral",
-            **self.question.to_json(),
-            "certificate": certificate,
-        }
+        found = self.question.claim(None if self.dag is None else as_lists(self.dag), self.steps)
+        found |= {"moral": self.moral, "method": self.method, "tests": list(self.tests)}
         if self.origin is not None:
             found["origin"] = self.origin.title
         return found
 
     def blocks(self) -> Iterator[Block]:
-        question = self.question
-        given = " with the required and forbidden arrows" * bool(
-            question.required or question.forbidden
-        )
+        constrained = self.question.required or self.question.forbidden
+        given = " with the required and forbidden arrows" if constrained else ""
         if self.moral is None:
-            yield Heading("unknown: the time ran out; raise --timeout")
+            cause = (
+                "the memory ran out" if self._spare_seconds else "the time ran out; raise --timeout"
+            )
+            yield Heading(f"unknown: {cause}")
         elif dag := self.graph:
             yield Heading(f"moral{given}: it is the moral graph of this DAG")
             yield Lines(dag.to_dsl().splitlines())
             yield Picture(dag)
         else:
             yield Heading(f"not moral{given}: no DAG has this moral graph")
-            yield from self._refutation()
+            yield from refutation(self.question, self.steps)
         if self.tests:
-            yield Lines(
-                ["Tests of Verma and Pearl that apply:", *map("  ".__add__, self.tests.values())]
-            )
+            lines = [f"  {words}" for words in self.tests.values()]
+            yield Lines(["Tests of Verma and Pearl that apply:", *lines])
         if self.verified:
             yield "The independent checker confirmed this answer."
         if self.origin is not None:
             yield f"The graph: {self.origin.title}."
 
-    def _refutation(self) -> Iterator[Block]:
-        if not self.steps:
-            yield (
-                "This rests on the solver alone: the rules have no model, and there is no proof "
-                "for the independent checker to confirm."
-            )
+
+@dataclass(frozen=True)
+class Orientations(Result):
+    """`count` is None if time ran out; there are `at_least` so many. `dags` are the first few."""
+
+    count: int | None
+    at_least: int
+    dags: tuple[tuple[Arrow, ...], ...]
+    morality: Morality
+
+    def to_json(self) -> Json:
+        dags = [as_lists(dag) for dag in self.dags]
+        counted = {"count": self.count, "at_least": self.at_least, "dags": dags}
+        return self.morality.to_json() | {"orientations": counted}
+
+    def blocks(self) -> Iterator[Block]:
+        if not self.morality.moral:
+            yield from self.morality.blocks()
             return
-        edges = [Edge(a, "--", b) for a, b in self.obstacle]
-        nodes = sorted({name for edge in self.obstacle for name in edge})
-        yield f"No DAG can explain all of these edges ({len(edges):,}, among {len(nodes):,} nodes):"
-        shown = [*map(str, edges[:_SHOWN])] + ["… (--json has them all)"] * (len(edges) > _SHOWN)
-        yield Lines([f"  {line}" for line in shown])
-        yield Picture(self.question.graph, Highlight(nodes=nodes, edges=edges))
-        first = self.steps[0]
-        if isinstance(first, Fork):
-            cases = sum(isinstance(step, Case) for step in self.steps)
-            yield (
-                f"The proof has {cases:,} cases, starting with whether {spell(first.node)} is a "
-                f"child of {listed(first.parents, ' or ')}. In each, some node is forced to have "
-                "parents that it cannot have together. --json gives them all."
-            )
-            return
-        alone = len(nodes) <= _SHOWN and not (self.question.required or self.question.forbidden)
-        if rows := why_stuck(self.question, self.obstacle) if alone else []:
-            yield (
-                "The lowest node of a DAG that explains one of them, as an arrow or a marriage, "
-                "would have all its neighbours along them as parents, and so marry those. But "
-                "every node that could be it has two that are not adjacent:"
-            )
-            yield Table(("node", "neighbours"), rows)
-            return
-        if len(first.forced) <= _SHOWN:
-            yield (
-                "An edge that is not an arrow into one of its ends is explained further down the "
-                "DAG: by the opposite arrow, or by a common child. The lowest such explanation "
-                "fails for each of these arrows, so all of them are forced:"
-            )
-            yield Table(("arrow", "otherwise"), list(why_forced(self.question, first.forced)))
+        amount = f"{self.at_least:,} DAG" + (" has" if self.at_least == 1 else "s have")
+        if self.count is None:
+            yield Heading(f"moral: at least {amount} this moral graph; the count ran out of time")
         else:
-            yield f"They force {len(first.forced):,} arrows, which --json lists."
-        yield f"But then {contradiction(self.question, first.node, first.forced)}."
+            yield Heading(f"moral: {amount} this moral graph")
+        lines = [
+            "; ".join(str(Edge(a, "->", b)) for a, b in dag) or "no arrows" for dag in self.dags
+        ]
+        yield Lines([*lines, "…"] if lines and len(lines) != self.count else lines)

@@ -11,13 +11,13 @@ from heapq import heappop, heappush
 from random import Random
 from typing import NamedTuple
 
-from gdag.reasoner.morality.elimination import Elimination
+from gdag.reasoner.morality.elimination import MarkedElimination
 from gdag.reasoner.morality.guessing import STRATEGIES, Guess, guess
-from gdag.reasoner.morality.obstacles import NEEDS, Forced, Obstacle, deadlock, find_obstacle
-from gdag.reasoner.morality.problem import Pair
+from gdag.reasoner.morality.obstacles import NEEDS, Forced, Obstacle, find_obstacle, stuck_arrows
+from gdag.reasoner.morality.problem import Ends
 
 _HORIZON = 200
-_PATIENCE = 3
+_FRUITLESS_DEAD_ENDS = 3
 
 
 class Split(NamedTuple):
@@ -27,7 +27,7 @@ class Split(NamedTuple):
     parents: set[int]
 
 
-Proof = list[Split | Obstacle]
+CaseTree = list[Split | Obstacle]
 """A tree of cases in prefix order: a split, its first case, then its second case."""
 
 
@@ -38,28 +38,28 @@ class _Level:
     split: Split
     allowed: set[int]
     removed: int
-    refuted: Proof = field(default_factory=list)
-    uses: set[Pair] = field(default_factory=set)
+    refuted: CaseTree = field(default_factory=list)
+    uses: set[Ends] = field(default_factory=set)
 
-    def among(self, uses: Set[Pair]) -> bool:
+    def among(self, uses: Set[Ends]) -> bool:
         v, parents = self.split
         return (NEEDS, v) in uses if self.refuted else any((a, v) in uses for a in parents)
 
 
-class Search:
+class ParentSearch:
     """A search from a reduced graph, a step at a time. It ends in a DAG or in a `proof`.
 
     It starts again with another strategy after a few dead ends that get no further. One that is
     `refuting` never does, and splits on the nodes that recent dead ends depended on.
     """
 
-    def __init__(self, state: Elimination, refuting: bool = False) -> None:
+    def __init__(self, state: MarkedElimination, refuting: bool = False) -> None:
         self.state = state
         self.families = state.families
-        self.proof: Proof | None = None
+        self.proof: CaseTree | None = None
         self.dead_ends = self.restarts = 0
         self.refuting = refuting
-        self._blame: Counter[int] = Counter()
+        self._involvement: Counter[int] = Counter()
         self._levels: list[_Level] = []
         self._guesses: dict[int, Guess] = {}
         self._queue: list[tuple[float, int]] = []
@@ -68,12 +68,12 @@ class Search:
         self._furthest = self._stalled = 0
         self._random = Random(0)
 
-    def refuter(self, state: Elimination) -> "Search":
+    def refuter(self, state: MarkedElimination) -> "ParentSearch":
         """Return a refuting search from `state` that starts with what this one has learnt."""
-        other = Search(state, refuting=True)
+        other = ParentSearch(state, refuting=True)
         other.dead_ends, other.restarts = self.dead_ends, self.restarts
-        other._blame.update(self._blame)
-        other._missed.update({v: regrets.copy() for v, regrets in self._missed.items()})
+        other._involvement.update(self._involvement)
+        other._missed.update({v: counts.copy() for v, counts in self._missed.items()})
         return other
 
     @property
@@ -90,7 +90,9 @@ class Search:
         self._stalled += 1
         if len(self.state.parents) > self._furthest:
             self._furthest, self._stalled = len(self.state.parents), 0
-        if not self.refuting and self._stalled > _PATIENCE * 2 ** (self.restarts // STRATEGIES):
+        if not self.refuting and self._stalled > _FRUITLESS_DEAD_ENDS * 2 ** (
+            self.restarts // STRATEGIES
+        ):
             self._restart()
         else:
             self._back_up(*self._earliest_obstacle())
@@ -113,7 +115,7 @@ class Search:
             guesses[v] = Guess(denied, risk)
             heappush(self._queue, (risk, v))
         self._stale = set()
-        v = self._most_blamed() if self.refuting else self._safest()
+        v = self._most_involved() if self.refuting else self._safest()
         split = Split(v, guesses[v].denied)
         self._levels.append(_Level(split, self.families.allowed[v], len(state.parents)))
         self._deny(self._levels[-1])
@@ -124,8 +126,10 @@ class Search:
             if v in self.state.undecided and risk == self._guesses[v].risk:
                 return v
 
-    def _most_blamed(self) -> int:
-        return max(self.state.undecided, key=lambda v: (self._blame[v], -self._guesses[v].risk, v))
+    def _most_involved(self) -> int:
+        return max(
+            self.state.undecided, key=lambda v: (self._involvement[v], -self._guesses[v].risk, v)
+        )
 
     def _deny(self, level: _Level) -> None:
         v, parents = level.split
@@ -139,11 +143,11 @@ class Search:
             self.families.needs[v] = self.families.needs[v][:-1]
         self._stale |= self.state.restore(level.removed, v)
 
-    def _earliest_obstacle(self) -> tuple[Obstacle, set[Pair]]:
-        """Take back guesses for as long as a deadlock remains, and return an obstacle in it."""
+    def _earliest_obstacle(self) -> tuple[Obstacle, set[Ends]]:
+        """Take back guesses for as long as some node stays stuck, and return an obstacle."""
         state, levels = self.state, self._levels
         horizon = len(state.parents) + _HORIZON
-        forced = deadlock(state)
+        forced = stuck_arrows(state)
         while forced is not None:
             last = next((level for level in reversed(levels) if self._matters(level, forced)), None)
             if last is None or last.refuted:
@@ -151,16 +155,16 @@ class Search:
             while levels[-1] is not last:
                 self._undo(levels.pop())
             self._undo(last)
-            forced = deadlock(state, horizon - len(state.parents))
+            forced = stuck_arrows(state, horizon - len(state.parents))
             if forced is not None:
                 levels.pop()
         self._deny(levels[-1])
-        forced = deadlock(state)
+        forced = stuck_arrows(state)
         assert forced is not None
         return find_obstacle(state, forced)
 
     def _matters(self, level: _Level, forced: Forced) -> bool:
-        """Return whether the deadlock might depend on the case that a level is in."""
+        """Return whether the forced arrows might depend on the case that a level is in."""
         v, denied = level.split
         if level.refuted:
             return v not in self.state.parents
@@ -169,14 +173,14 @@ class Search:
             for a in level.allowed
         )
 
-    def _back_up(self, obstacle: Obstacle, uses: set[Pair]) -> None:
-        proof: Proof = [obstacle]
+    def _back_up(self, obstacle: Obstacle, uses: set[Ends]) -> None:
+        proof: CaseTree = [obstacle]
         while self._levels:
             level = self._levels.pop()
             self._undo(level)
             if not level.among(uses):
                 continue
-            self._blame[level.split.node] += self.dead_ends
+            self._involvement[level.split.node] += self.dead_ends
             if level.refuted:
                 proof = [level.split, *level.refuted, *proof]
                 uses |= level.uses

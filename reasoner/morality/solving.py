@@ -2,24 +2,21 @@
 
 from functools import cached_property
 
+from gdag.asp.children import QUICK, bounded
 from gdag.asp.rules import program
-from gdag.asp.sandbox import isolated
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline
 from gdag.errors import BugError
-from gdag.reasoner.morality.elimination import Elimination
+from gdag.reasoner.morality.elimination import MarkedElimination
 
-LIGHT = 100_000
-"""Up to this many pairs of candidates ground in a moment."""
-
-HEAVY = 1_000_000
+MAX_PAIRS = 1_000_000
 """More pairs of candidates than this would take more than half a gigabyte."""
 
 
 class Remainder:
     """The nodes that are left, and the parents that each might take."""
 
-    def __init__(self, state: Elimination) -> None:
+    def __init__(self, state: MarkedElimination) -> None:
         self.state = state
         self.candidates = {}
         for v in state.remaining():
@@ -30,9 +27,9 @@ class Remainder:
     def solve(self, deadline: Deadline) -> bool:
         """Return whether the elimination can be finished, and finish it if so."""
         state = self.state
-        if self.pairs > LIGHT:
-            picks = isolated(solve_facts, self._facts(), deadline=deadline)
-        else:
+        if self.pairs > QUICK:
+            picks = bounded(solve_facts, self._facts(), deadline=deadline)
+        else:  # Staying here, the solver keeps what it learns from one turn to the next.
             self._solver.deadline = deadline
             picks = _picks(self._solver)
         if picks is None:
@@ -50,7 +47,6 @@ class Remainder:
 
     @cached_property
     def _solver(self) -> Solver:
-        """The grounded rules, which keep what they learn from one turn to the next."""
         return Solver(program("morality/moral"), self._facts())
 
     def _facts(self) -> str:
@@ -69,5 +65,5 @@ def solve_facts(facts: str, deadline: Deadline) -> list[list[int]] | None:
 
 
 def _picks(solver: Solver) -> list[list[int]] | None:
-    models = solver.models(limit=1)
-    return models[0]["picks"] if models else None
+    model = solver.first()
+    return None if model is None else model["picks"]

@@ -41,12 +41,12 @@ from .reasoner.morality.associations import associations as associations
 from .reasoner.morality.moral import moral as moral
 from .reasoner.morality.moralize import MoralGraph as MoralGraph
 from .reasoner.morality.moralize import moralize as moralize
-from .reasoner.morality.orientations import Orientations as Orientations
 from .reasoner.morality.orientations import orientations as orientations
 from .reasoner.morality.reduction import Assignment as Assignment
 from .reasoner.morality.reduction import Reduction as Reduction
 from .reasoner.morality.reduction import reduce as reduce
 from .reasoner.morality.result import Morality as Morality
+from .reasoner.morality.result import Orientations as Orientations
 from .reasoner.run import Run as Run
 from .reasoner.run import run as run
 from .reasoner.structure.graph import Graph as Graph

@@ -12,7 +12,7 @@ from gdag.deadline import NEVER
 from gdag.reasoner.checker import moral_conditions
 from gdag.reasoner.checker.morality import UndirectedGraph
 from gdag.reasoner.morality.conditions import Conditions
-from gdag.reasoner.morality.problem import Problem
+from gdag.reasoner.morality.problem import NumberedGraph
 from helpers.morality import undirected
 
 
@@ -66,7 +66,7 @@ def test_only_proposition_3_2_fails_on_graphs_of_up_to_seven_nodes():
     wrong = Counter()
     for graph in nx.graph_atlas_g()[1:]:
         expected = by_definition(graph)
-        ours = Conditions(Problem.of(len(graph), graph.edges), NEVER)
+        ours = Conditions(NumberedGraph.of(len(graph), graph.edges), NEVER)
         named = undirected(graph, graph.edges)
         checker = UndirectedGraph(named.nodes, [(a, b) for a, _, b in named.edges], NEVER)
         assert list(expected.values()) == [

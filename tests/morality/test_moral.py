@@ -11,7 +11,7 @@ import gdag
 from gdag.deadline import NEVER
 from gdag.reasoner.morality import decision, solving
 from gdag.reasoner.morality.orientations import orientations
-from gdag.reasoner.morality.problem import Problem
+from gdag.reasoner.morality.problem import NumberedGraph
 from helpers.graphs import powerset
 from helpers.morality import (
     dags_by_moral_graph,
@@ -51,6 +51,17 @@ def test_the_published_counts_of_unlabelled_moral_graphs(reductions):
     assert [counts[n] for n in range(1, 8)] == [1, 2, 4, 10, 28, 109, 598]
 
 
+def test_the_rule_file_decides_the_papers_examples_and_all_graphs_of_seven_nodes(monkeypatch):
+    verdicts, picks = [], solving._picks
+    monkeypatch.setattr(solving, "_picks", lambda s: verdicts.append(picks(s)) or verdicts[-1])
+    graphs = [gdag.load(f"verma-pearl-g{i}") for i in range(5)]
+    graphs += [gdag.reduce([[1, 2, 3], [-1, -2, 3], [-1, -2, -3]])]
+    graphs += [undirected(graph, graph.edges) for graph in nx.graph_atlas_g()[1:]]
+    answers = [gdag.moral(graph) for graph in graphs]
+    assert {(answer.method, answer.verified) for answer in answers} == {("solver", True)}
+    assert [answer.moral for answer in answers] == [found is not None for found in verdicts]
+
+
 def test_exactly_the_moral_graphs_of_all_dags_on_five_nodes_are_moral():
     for edges in powerset(combinations(range(5), 2)):
         graph = undirected(range(5), edges)
@@ -81,7 +92,8 @@ def test_required_and_forbidden_arrows_agree_with_a_list_of_all_dags():
     assert min(verdicts.values()) > 60
 
 
-def test_the_search_and_the_rules_agree_on_graphs_that_need_guesses():
+def test_the_search_and_the_rules_agree_on_graphs_that_need_guesses(monkeypatch):
+    monkeypatch.setattr(decision, "SMALL", 0)
     rng, methods = random.Random(2), Counter()
     for _ in range(60):
         n = rng.randint(10, 18)
@@ -99,6 +111,7 @@ def test_the_search_and_the_rules_agree_on_graphs_that_need_guesses():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_solver_takes_over_from_a_search_that_stalls(monkeypatch, seed):
+    monkeypatch.setattr(decision, "SMALL", 0)
     monkeypatch.setattr(decision, "_FIRST_RESTARTS", 0)
     rng = random.Random(seed)
     clauses = random_clauses(rng, 3, 6, sizes=(1, 2))
@@ -110,8 +123,8 @@ def test_the_solver_takes_over_from_a_search_that_stalls(monkeypatch, seed):
 @pytest.mark.parametrize("seed", range(6))
 def test_the_searches_decide_what_is_too_large_for_the_solver(monkeypatch, seed):
     monkeypatch.setattr(decision, "_FIRST_RESTARTS", 0)
-    monkeypatch.setattr(solving, "LIGHT", 0)
-    monkeypatch.setattr(solving, "HEAVY", 0)
+    for limit in ("SMALL", "QUICK", "MAX_PAIRS"):
+        monkeypatch.setattr(decision, limit, 0)
     rng = random.Random(seed)
     clauses = random_clauses(rng, 3, 5, sizes=(1, 2))
     reduction = gdag.reduce(clauses)
@@ -121,8 +134,9 @@ def test_the_searches_decide_what_is_too_large_for_the_solver(monkeypatch, seed)
 
 
 def test_a_no_without_a_proof_says_so_and_does_not_verify(monkeypatch):
+    monkeypatch.setattr(decision, "SMALL", 0)
     monkeypatch.setattr(decision, "_FIRST_RESTARTS", 0)
-    monkeypatch.setattr(decision, "_race", lambda searches, pause: None)
+    monkeypatch.setattr(decision, "_alternate", lambda searches, pause: None)
     answer = gdag.moral(gdag.reduce([[1], [-1]]))
     assert (answer.moral, answer.verified) == (False, False)
     assert "solver alone" in str(answer)
@@ -131,7 +145,7 @@ def test_a_no_without_a_proof_says_so_and_does_not_verify(monkeypatch):
 
 
 def test_large_programs_are_solved_in_a_child_process(monkeypatch):
-    monkeypatch.setattr(solving, "LIGHT", 0)
+    monkeypatch.setattr(solving, "QUICK", 0)
     graph = gdag.load("verma-pearl-g4")
     assert explains(gdag.moral(graph, reductions=False), graph)
 
@@ -197,7 +211,7 @@ def test_threads_get_the_same_answers():
 
 
 def test_a_graph_without_nodes_is_moral():
-    assert decision.decide(Problem.of(0, []), NEVER).arrows == []
+    assert decision.decide(NumberedGraph.of(0, []), NEVER).arrows == []
 
 
 def test_the_dags_of_all_graphs_on_four_nodes_are_all_543_dags():

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 import gdag
+from gdag.reasoner.morality import decision
 from gdag.reasoner.morality.dimacs import parse_dimacs
 from helpers.morality import disguised, random_clauses, satisfiable, satisfies
 from helpers.shared import shared
@@ -27,7 +28,8 @@ def test_the_gadgets_are_the_published_figures():
         assert sorted(found) == sorted(map(sorted, figures[key]["edges"]))
 
 
-def test_the_graph_is_moral_exactly_when_the_formula_is_satisfiable():
+def test_the_graph_is_moral_exactly_when_the_formula_is_satisfiable(monkeypatch):
+    monkeypatch.setattr(decision, "SMALL", 0)
     rng, verdicts = random.Random(0), Counter()
     for _ in range(200):
         clauses = random_clauses(rng, 3, rng.randint(3, 8), sizes=(1, 1, 2, 2, 3))
