@@ -101,7 +101,8 @@ def _sum(terms: Sum, number: Callable[[Fraction], str], write: Callable[[Term], 
     text = ""
     for weight, term in terms:
         factors = [number(abs(weight))] if abs(weight) != 1 or not term else []
-        sign = (" - " if weight < 0 else " + ") if text else "-" * (weight < 0)
+        plus, minus = (" + ", " - ") if text else ("", "-")
+        sign = minus if weight < 0 else plus
         text += sign + " ".join([*factors, write(term)] if term else factors)
     return text or "0"
 

@@ -7,8 +7,8 @@
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
@@ -17,20 +17,21 @@ from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Inequality
 from gdag.dsl.inequalities import parse_inequality
 from gdag.dsl.names import spell
-from gdag.errors import InputError, LimitError
+from gdag.errors import InputError, LimitError, Undecided
 from gdag.reasoner.check.membership import membership
+from gdag.reasoner.check.method import Note, Task
+from gdag.reasoner.check.methods import TURNS
 from gdag.reasoner.check.result import Check
-from gdag.reasoner.checker.causal import CausalGraph
-from gdag.reasoner.checker.observations import Observations
-from gdag.reasoner.checker.questions.check import MAX_OBSERVED
-from gdag.reasoner.checker.violations import compare
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.data.distribution import Distribution
-from gdag.reasoner.entropy.comparisons import Violation
+from gdag.reasoner.data.margins import Margins
+from gdag.reasoner.entropy.evaluation import compare
 from gdag.reasoner.entropy.worlds import why_not_held
 
 if TYPE_CHECKING:
     from gdag.dsl.tables import Source
+
+MAX_OBSERVED = 14
 
 # The search stops early enough for the checker to confirm what it has found by then.
 _SEARCH_SHARE = 0.8
@@ -62,15 +63,15 @@ def check(
     try:
         for step in _progress(blank, asked, deadline.within(timeout * _SEARCH_SHARE)):
             answer = step
-    except OutOfTime:
-        answer = replace(answer, timed_out=True)
+    except Undecided as stop:
+        answer = _stopped(answer, stop)
     if answer.in_I is None and answer.in_C is None and answer.comparison is None:
         return answer
     try:
         confirm(answer.to_json(), deadline)
         return answer
-    except OutOfTime:
-        return replace(blank, timed_out=True)
+    except Undecided as stop:
+        return _stopped(blank, stop)
 
 
 def _parse(dag: GDAG, table: Distribution, text: str) -> Inequality:
@@ -88,49 +89,26 @@ def _parse(dag: GDAG, table: Distribution, text: str) -> Inequality:
 def _progress(answer: Check, asked: Inequality | None, deadline: Deadline) -> Iterator[Check]:
     """Yield ever fuller answers, up to the first that settles membership of C."""
     dag, table = answer.graph.dag, answer.distribution
-    graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline)
-    data = Observations(graph, table.to_json())
+    violated = None
     if asked:
-        yield (answer := replace(answer, asked=compare(data, str(asked))))
-    found = membership(dag, data, deadline)
-    yield (answer := replace(answer, membership=found))
-    if found.in_i is False:
+        comparison = compare(Margins(dag, table), asked, deadline)
+        violated = (asked, comparison) if comparison.violated else None
+        yield (answer := replace(answer, asked=comparison))
+    yield (answer := replace(answer, membership=membership(dag, table, deadline)))
+    if answer.in_I is False:
         return
-    from gdag.reasoner.classification.classify import classify
-
-    verdict = classify(answer.graph, timeout=deadline.remaining / 2, only=["hlp"])
-    if verdict.verdict == "uninteresting":
-        yield replace(answer, hlp=verdict.certificate)
-    else:
-        yield from _refutations(answer, asked, data, deadline)
-
-
-def _refutations(
-    answer: Check, asked: Inequality | None, data: Observations, deadline: Deadline
-) -> Iterator[Check]:
-    from gdag.reasoner.entropy.prove import find_proofs
-    from gdag.reasoner.entropy.violation import Search
-
-    dag, table = answer.graph.dag, answer.distribution
-    if asked and answer.asked and answer.asked.violated:
-        steps = None
-        with suppress(OutOfTime, LimitError):
-            steps = find_proofs(dag, asked, deadline.within(deadline.remaining / 3))
-        if steps:
-            yield replace(answer, violation=Violation(answer.asked, steps))
-            return
-    search = Search(dag, table, data, deadline)
-    violation = search.quickly()
-    yield (answer := replace(answer, violation=violation or search.doubtful, excess=search.excess))
-    if violation:
-        return
-    if len(data.support) < data.cells(data.graph.observed) and data.shows_support():
-        from gdag.reasoner.supports.support import refute
-
+    running = {method: method(Task(dag, table, violated, deadline)) for method in TURNS}
+    for method in TURNS:
         try:
-            if refutation := refute(dag, table.support, deadline.within(deadline.remaining / 2)):
-                yield replace(answer, violation=None, refutation=refutation)
-                return
-        except (OutOfTime, LimitError):
-            yield (answer := replace(answer, timed_out=True))
-    yield replace(answer, violation=search.thoroughly() or search.doubtful)
+            for finding in filter(None, takewhile(bool, running[method])):
+                yield (answer := answer.with_finding(finding))
+                if finding.proves is not None:
+                    return
+        except (Undecided, LimitError) as stop:
+            yield (answer := _stopped(answer, stop))
+
+
+def _stopped(answer: Check, stop: Exception) -> Check:
+    if isinstance(stop, OutOfTime):
+        return replace(answer, timed_out=True)
+    return answer.with_finding(Note(f"One method gave up: {stop}."))

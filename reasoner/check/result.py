@@ -1,37 +1,39 @@
 """The answer of `check`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gdag.dsl.diagram import Diagram
-from gdag.dsl.inequalities import parse_inequality
 from gdag.reasoner.check.membership import Failure, Membership
-from gdag.reasoner.checker.observations import LEVEL
-from gdag.reasoner.checker.violations import Comparison
+from gdag.reasoner.check.method import Finding
 from gdag.reasoner.core.result import FORMAT, Json, Result
 from gdag.reasoner.data.distribution import Distribution
+from gdag.reasoner.data.margins import LEVEL
 from gdag.reasoner.display.blocks import Block, Heading, Table
-from gdag.reasoner.entropy import proofs
-from gdag.reasoner.entropy.comparisons import Violation, describe
+from gdag.reasoner.entropy.comparisons import Comparison, describe
 
 
 @dataclass(frozen=True)
 class Check(Result):
     """What was found about a distribution. `in_I` and `in_C` are None when unknown.
 
-    `asked` is the user's inequality. `violation` is a proved one, `refutation` some outcomes
-    that no classical model gives without others, and `hlp` the proof that C = I.
+    `asked` is the user's inequality. `findings` holds one proof, or else what came close.
     """
 
     graph: Diagram
     distribution: Distribution
     membership: Membership = field(default_factory=Membership)
     asked: Comparison | None = None
-    violation: Violation | None = None
-    refutation: Json | None = None
-    hlp: Json | None = None
-    excess: str | None = None
+    findings: tuple[Finding, ...] = ()
     timed_out: bool = False
+
+    def with_finding(self, finding: Finding) -> "Check":
+        """Return the answer with one more finding. A proof replaces all the others."""
+        if finding.proves is not None:
+            return replace(self, findings=(finding,), timed_out=False)
+        return (
+            self if finding in self.findings else replace(self, findings=(*self.findings, finding))
+        )
 
     @property
     def in_I(self) -> bool | None:
@@ -43,7 +45,8 @@ class Check(Result):
         """Whether some classical model of the graph gives the distribution."""
         if self.in_I is False:
             return False
-        return self.certificate["kind"] == "hlp" if self.certificate else None
+        proved = self.findings[0].proves if self.findings else None
+        return None if proved and not self.in_I else proved
 
     @property
     def failed(self) -> tuple[Failure, ...]:
@@ -53,7 +56,7 @@ class Check(Result):
     @property
     def comparison(self) -> Comparison | None:
         """The inequality that was asked about, or else the one that was found."""
-        return self.asked or (self.violation.comparison if self.violation else None)
+        return self.asked or next(filter(None, (f.comparison for f in self.findings)), None)
 
     @property
     def inequality(self) -> str | None:
@@ -73,13 +76,7 @@ class Check(Result):
     @property
     def certificate(self) -> Json | None:
         """What settles `in_C`, if the independences do not."""
-        if self.hlp and self.in_I:
-            return {"kind": "hlp", "hlp": self.hlp}
-        if self.refutation:
-            return {"kind": "support", "refutation": self.refutation}
-        if self.violation and self.violation.comparison.violated:
-            return {"kind": "inequality", **self.violation.to_json()}
-        return None
+        return self.findings[0].certificate() if self.findings and self.in_C is not None else None
 
     def to_json(self) -> Json:
         failed = [
@@ -105,7 +102,7 @@ class Check(Result):
         yield Heading(f"{verdict} (in I: {words[self.in_I]}, in C: {words[self.in_C]})")
         yield from self._table_blocks()
         yield from self._independence_blocks()
-        if self.asked and not (self.violation and self.violation.comparison == self.asked):
+        if self.asked and all(finding.comparison != self.asked for finding in self.findings):
             unproved = self.asked.violated and self.in_I is not False
             yield "The inequality that you gave" + (", which was not proved:" if unproved else ":")
             yield from describe(self.asked)
@@ -125,36 +122,23 @@ class Check(Result):
     def _independence_blocks(self) -> Iterator[Block]:
         if self.failed:
             yield "Every classical model obeys these independences, and the distribution does not."
-            sample = self.distribution.kind == "sample"
+            width = 3 if self.distribution.kind == "sample" else 2
             rows = [
-                [s, f"{self.distribution.information(*s[:3]):.3g}", *[f"{p or 0:.2g}"] * sample]
+                [s, f"{self.distribution.information(*s[:3]):.3g}", f"{p or 0:.2g}"][:width]
                 for s, p in self.failed
             ]
-            yield Table(["independence", "bits of dependence", *["p"] * sample], rows)
+            yield Table(["independence", "bits of dependence", "p"][:width], rows)
         elif self.membership.p is not None:
             yield f"No independence is rejected: the least p-value is {self.membership.p:.2g}."
         elif self.in_I is None and not self.timed_out:
             yield "The independences hold to within that rounding, but not exactly."
 
     def _classical_blocks(self) -> Iterator[Block]:
-        if self.hlp:
-            yield "The graph meets the HLP condition, so every distribution in I is classical."
-        elif self.refutation:
-            yield (
-                "Any classical model that gives all these outcomes also gives one that does not "
-                "occur in the distribution."
-            )
-            yield Table(self.refutation["nodes"], self.refutation["rows"])
-        elif self.violation:
-            yield "Every classical model obeys this inequality:"
-            yield from describe(self.violation.comparison)
-            if self.in_C is False:
-                proved = parse_inequality(self.violation.comparison.inequality, self.graph.observed)
-                yield from proofs.explain_sides(proved, self.violation.steps)
-        elif not self.timed_out:
+        argued = any(f.comparison or f.proves is not None for f in self.findings)
+        if not argued and not self.timed_out:
             tried = "entropies and supports" if self.distribution.kind == "exact" else "entropies"
             yield f"The {tried} did not refute it, which does not make it classical."
-        if self.in_C is None and self.excess:
-            yield f"A linear program was left out, because it needs {self.excess}."
+        for finding in self.findings:
+            yield from finding.blocks()
         if self.in_C is None and self.timed_out:
             yield "The search ran out of time; raise --timeout."

@@ -65,8 +65,8 @@ def chance(data: Observations, separation: Separation, tests: int) -> float:
     if data.sample:
         return max(1e-300, exp(min(0.0, log(tests) + min(_log_tail(*t) for t in tables))))
     x, y, given = separation
-    errors = [data.error(s) * data.total for s in (x | y | given, x | given, y | given, given)]
-    errors[-1] *= bool(given)
+    sets = x | y | given, x | given, y | given, given
+    errors = [data.error(s) * data.total if s else 0 for s in sets]
     for table in tables:
         data.graph.deadline.check()
         low = [

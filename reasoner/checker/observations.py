@@ -130,7 +130,8 @@ class Observations:
             spare = min(nats + cells * log(2), nats * unseen) if cells < 2**500 else size
             return Box(seen, unseen, min(1.0, spare / size))
         off, whole = self.error(nodes | fixed), Fraction(size, self.total)
-        least, most = (whole + sign * self.error(fixed) * bool(held) for sign in (-1, 1))
+        shift = self.error(fixed) if held else 0
+        least, most = whole - shift, whole + shift
         for weight, repeats in Counter(weights).items():
             p = Fraction(weight, self.total)
             low = float(max(p - off, Fraction(0)) / most) * (1 - _ROUNDING)
@@ -173,7 +174,7 @@ def held_nodes(held: Held) -> int:
 def _chernoff(count: int, size: int, nats: float, end: float) -> float:
     """Return a probability, toward `end`, past which the count has a chance under exp(-nats)."""
     seen = inside = count / size
-    for _ in range(50 * (seen != end)):
+    for _ in range(50):
         p = (inside + end) / 2
         if not 0 < p < 1:
             break

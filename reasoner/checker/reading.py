@@ -53,3 +53,11 @@ def fraction(value: Any) -> Fraction:
     """Return an exact number written as "3" or "-1/4"."""
     require(isinstance(value, str) and _FRACTION.fullmatch(value), 'numbers are written as "1/4"')
     return Fraction(value)
+
+
+def number(holder: Mapping[str, Any], key: str) -> float:
+    """Return a figure that must be present and finite."""
+    value = holder.get(key)
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e300:
+        raise Invalid(f'"{key}" must be a number')
+    return float(value)

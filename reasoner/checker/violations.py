@@ -1,79 +1,54 @@
 """Decide whether a table violates an entropic inequality, and by a safe margin."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from math import e, fsum, isclose, log2
-from typing import Any, NamedTuple
+from typing import Any
 
 from gdag.reasoner.checker.entropies import Held, Side, Statement, read_statement
 from gdag.reasoner.checker.observations import LEVEL, Box, Observations, held_nodes
-from gdag.reasoner.checker.reading import field, require
+from gdag.reasoner.checker.reading import field, number, require
 
 Sum = dict[tuple[int, Held] | None, Fraction]
 """The coefficients of joint entropies in their worlds, and under None a constant."""
 
-_NOISE_STEPS = 10_000
-_SMALLEST_P = 100
+FIGURES = ("inequality", "lhs", "rhs", "violated", "margin", "p", "noise")
+"""The keys of a comparison."""
+
 # Far more than the error of a floating-point entropy of as many cells as a table can have.
 _FLOAT_ERROR = 1e-9
 
 
-class Comparison(NamedTuple):
-    """The two sides of an inequality in bits.
-
-    `violated` is None if the excess is within `margin`, which is how much of it rounding or
-    sampling could account for. `p` bounds a sample's p-value. `noise` is a share of white
-    noise that a violation survives.
-    """
-
-    inequality: str
-    lhs: float
-    rhs: float
-    violated: bool | None
-    margin: float = 0.0
-    p: float | None = None
-    noise: float | None = None
-
-
-def compare(data: Observations, text: str) -> Comparison:
-    """Evaluate an inequality on a table."""
-    statement = read_statement(data.graph, text)
-    weights = [abs(weight) for weight, _ in statement.left + statement.right]
-    require(max(weights) < 10**150, "a coefficient is too large")
-    lhs, rhs = (round(_bits(data, _sum(side)), 12) + 0.0 for side in statement[::2])
-    slack = next((s for s in map(_sum, statement.slacks()) if _is_negative(data, s)), None)
-    if slack is None:
-        return Comparison(text, lhs, rhs, False)
-    margin, p, violated = 0.0, None, True
-    if not data.exact:
-        most = _most(data, slack, LEVEL)
-        margin, violated = round(most - _bits(data, slack), 9), most < 0
-    if data.sample:
-        exponents = range(1, _SMALLEST_P + 1)
-        k = bisect_left(exponents, True, key=lambda k: _most(data, slack, 10.0**-k) >= 0)
-        p = float(f"1e-{k}")
-    if not violated:
-        return Comparison(text, lhs, rhs, None, margin, p)
-    shares = [step / _NOISE_STEPS for step in range(_NOISE_STEPS + 1)]
-    lost = bisect_left(shares, True, 1, key=lambda w: _bits(data, slack, w) >= -_FLOAT_ERROR)
-    return Comparison(text, lhs, rhs, True, margin, p, shares[lost - 1])
-
-
 def require_comparison(data: Observations, claims: Mapping[str, Any]) -> tuple[Statement, Any]:
     """Check the figures of a comparison. Return its inequality, and whether that is violated."""
-    text = field(claims, "inequality", str)
-    found = compare(data, text)
-    for key, value in found._asdict().items():
-        claim = claims.get(key)
-        if type(value) is float and type(claim) in (int, float) and abs(claim or 0) < 1e300:
-            close = isclose(claim or 0, value, rel_tol=1e-6, abs_tol=1e-8 * (key != "p"))
-        else:
-            close = type(claim) is type(value) and claim == value
+    statement = read_statement(data.graph, field(claims, "inequality", str))
+    scale = sum(abs(weight) for weight, _ in statement.left + statement.right)
+    require(scale < 10**155, "a coefficient is too large")
+    slack = next((s for s in map(_sum, statement.slacks()) if _is_negative(data, s)), None)
+    violated, margin = claims.get("violated", 0), 0.0
+    allowed: list[bool | None] = [slack is not None]
+    if slack is not None and not data.exact:
+        most = _most(data, slack, LEVEL)
+        allowed, margin = [True, None] if most < 0 else [None], most - _bits(data, slack)
+    require(any(violated is value for value in allowed), f'"violated" should be {allowed[0]}')
+    lhs, rhs = (_bits(data, _sum(side)) for side in statement[::2])
+    for key, value in (("lhs", lhs), ("rhs", rhs), ("margin", margin)):
+        close = isclose(number(claims, key), value, rel_tol=1e-6, abs_tol=1e-7 * max(scale, 1))
         require(close, f'"{key}" should be {value}')
-    return read_statement(data.graph, text), found.violated
+    if slack is not None and data.sample:
+        p = number(claims, "p")
+        require(p == 1 or (0 < p < 1 and _most(data, slack, p) < 0), '"p" is too small')
+    else:
+        require(claims.get("p") is None, "only a violation by a sample has a p-value")
+    if slack is not None and violated:
+        noise = number(claims, "noise")
+        survives = noise == 0 or (0 < noise <= 1 and _bits(data, slack, noise) < 1e-14 * scale)
+        require(survives, "the violation does not survive that noise")
+    else:
+        require(claims.get("noise") is None, "only a violation survives noise")
+    return statement, violated
 
 
 def _sum(side: Side) -> Sum:
@@ -127,10 +102,10 @@ def _is_negative(data: Observations, terms: Sum) -> bool:
     for digits in (30, 120):
         with localcontext(Context(digits)):
             parts = []
-            for number, weight in logs.items():
+            for base, weight in logs.items():
                 data.graph.deadline.check()
                 if weight:
-                    parts.append(Decimal(number).ln() * weight.numerator / weight.denominator)
+                    parts.append(Decimal(base).ln() * weight.numerator / weight.denominator)
             # Each operation is correctly rounded: three for a part, and one to add it.
             error = sum(map(abs, parts), Decimal(0)) * (len(parts) + 4) / 10 ** (digits - 2)
             if abs(value := sum(parts, Decimal(0))) > error:
@@ -162,7 +137,7 @@ def _extreme(box: Box, upper: bool) -> float:
     cells = [(low, high, repeats, 0.0) for (low, high), repeats in box.seen.items()]
     if box.unseen:
         # They count as one cell, whose mass has most entropy when it is spread evenly.
-        cells.append((0.0, box.spare, 1, log2(box.unseen) * upper))
+        cells.append((0.0, box.spare, 1, log2(box.unseen) if upper else 0.0))
 
     def bound(price: float) -> float:
         parts = [price]
@@ -176,8 +151,8 @@ def _extreme(box: Box, upper: bool) -> float:
 
 
 def _least(convex: Callable[[float], float]) -> float:
-    low, high = -2.0, 60.0
-    for _ in range(40):
+    low, high = -2.0, 400.0
+    for _ in range(55):
         a, b = (0.51 * low + 0.49 * high), (0.49 * low + 0.51 * high)
         low, high = (low, b) if convex(a) < convex(b) else (a, high)
     return convex(low)

@@ -11,6 +11,7 @@ import highspy
 import numpy as np
 
 from gdag.deadline import Deadline, OutOfTime
+from gdag.errors import Inexact
 
 K = TypeVar("K")
 
@@ -27,10 +28,6 @@ _TOLERANCE = 1e-10
 _STATUS = highspy.HighsModelStatus
 # No program here is unbounded.
 _INFEASIBLE = (_STATUS.kInfeasible, _STATUS.kUnboundedOrInfeasible)
-
-
-class Inexact(OutOfTime):
-    """Floating point did not settle a program. Like the end of its time, that decides nothing."""
 
 
 def total(parts: Iterable[tuple[Fraction | int, Target]]) -> dict[int, Fraction]:

@@ -52,11 +52,11 @@ def local_statements(
 def holds(weights: Mapping[Row, int], statement: LocalStatement) -> bool:
     """Return whether P(x, y, z) P(z) = P(x, z) P(y, z) wherever the table has a row."""
     x, y, z = statement
-    totals = (_totals(weights, nodes) for nodes in (x + y + z, z, x + z, y + z))
-    return all(a * b == c * d for a, b, c, d in zip(*totals, strict=True))
+    sums = (totals(weights, nodes) for nodes in (x + y + z, z, x + z, y + z))
+    return all(a * b == c * d for a, b, c, d in zip(*sums, strict=True))
 
 
-def _totals(weights: Mapping[Row, int], nodes: Sequence[int]) -> list[int]:
+def totals(weights: Mapping[Row, int], nodes: Sequence[int]) -> list[int]:
     """Return, for each row, the weight of the rows that agree with it on some nodes."""
     keys = list(map(itemgetter(*nodes), weights)) if nodes else [()] * len(weights)
     sums = dict.fromkeys(keys, 0)

@@ -1,12 +1,40 @@
 """How a distribution fares in an inequality, as certificates and people read it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, cast
 
-from gdag.reasoner.checker.violations import Comparison
-from gdag.reasoner.core.result import Json
 from gdag.reasoner.display.blocks import Block, Lines
 from gdag.reasoner.entropy import proofs
+
+
+class Comparison(NamedTuple):
+    """The two sides of an inequality.
+
+    `violated` is None if the excess is within `margin`, which is how much of it rounding or
+    sampling could account for. `p` bounds a sample's p-value. `noise` is a share of white
+    noise that a violation survives.
+    """
+
+    inequality: str
+    lhs: float
+    rhs: float
+    violated: bool | None
+    margin: float = 0.0
+    p: float | None = None
+    noise: float | None = None
+
+
+class ViolationJson(TypedDict):
+    """A comparison, and the proof of each direction of its inequality."""
+
+    inequality: str
+    lhs: float
+    rhs: float
+    violated: bool | None
+    margin: float
+    p: float | None
+    noise: float | None
+    proofs: list[list[proofs.StepJson]]
 
 
 class Violation(NamedTuple):
@@ -15,9 +43,10 @@ class Violation(NamedTuple):
     comparison: Comparison
     steps: tuple[proofs.Steps, ...]
 
-    def to_json(self) -> Json:
+    def to_json(self) -> ViolationJson:
         """Return what a certificate holds."""
-        return self.comparison._asdict() | {"proofs": list(map(proofs.to_json, self.steps))}
+        steps = list(map(proofs.to_json, self.steps))
+        return cast(ViolationJson, self.comparison._asdict() | {"proofs": steps})
 
 
 def describe(comparison: Comparison) -> Iterator[Block]:

@@ -10,8 +10,8 @@ from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.entropies import Inequality, Sum
 from gdag.dsl.values import Setting
-from gdag.errors import BugError
-from gdag.reasoner.core.linear import Column, Inexact, Program, Target, lowest_terms, total
+from gdag.errors import BugError, Inexact
+from gdag.reasoner.core.linear import Column, Program, Target, lowest_terms, total
 from gdag.reasoner.core.nodes import singletons, subsets
 from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.cone import Cone

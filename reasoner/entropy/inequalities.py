@@ -16,13 +16,13 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from gdag.deadline import Deadline, OutOfTime
+from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Inequality
 from gdag.dsl.names import spell
 from gdag.dsl.values import Setting, as_value
-from gdag.errors import InputError, LimitError
+from gdag.errors import InputError, LimitError, Undecided
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.core.linear import Column, Program, lowest_terms
 from gdag.reasoner.core.nodes import singletons, subsets
@@ -68,7 +68,8 @@ class Inequalities(Result):
     def latex(self) -> str:
         """Return the list as an amsmath environment, with a star on each causal inequality."""
         rows = [
-            f"& {c.inequality.latex()}" + r" \tag{$*$}" * c.causal for c in self.inequalities or ()
+            f"& {c.inequality.latex()}" + (r" \tag{$*$}" if c.causal else "")
+            for c in self.inequalities or ()
         ]
         rows += [f"& {equation.latex()}" for equation in self.equations]
         warning = "" if self.complete else "% The search was cut short, so there may be more.\n"
@@ -139,7 +140,7 @@ def inequalities(
         answer = Inequalities(graph, found, searched and proved, _equations(elimination))
         confirm(answer.to_json(), deadline)
         return answer
-    except OutOfTime:
+    except Undecided:
         return Inequalities(graph, None)
 
 
@@ -161,7 +162,7 @@ def _search(elimination: Elimination, deadline: Deadline) -> tuple[Cone, list[Co
     """Search inside the worlds, then across them. Return the last cone, the cuts, and if done."""
     scopes = elimination.scopes
     kept: list[Column] = []
-    for build in [scopes.within, *[scopes.across] * scopes.can_join]:
+    for build in [scopes.within, scopes.across] if scopes.can_join else [scopes.within]:
         cone = build()
         cuts, searched = _cuts(elimination, cone, deadline)
         cuts.sort(key=lambda cut: sum(map(abs, cut.values())), reverse=True)
@@ -235,7 +236,7 @@ def _cuts(elimination: Elimination, cone: Cone, deadline: Deadline) -> tuple[lis
                 if normal := next(broken, ()):
                     normals.remove(normal)
                     outer.cut(normal)
-    except OutOfTime:
+    except Undecided:
         return cuts, False
     return cuts, True
 

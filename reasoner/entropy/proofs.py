@@ -6,10 +6,9 @@ step is a term that cannot be negative, or one that the graph makes zero.
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from gdag.dsl.entropies import Inequality
-from gdag.reasoner.core.result import Json
 from gdag.reasoner.display.blocks import Block, Table
 from gdag.reasoner.entropy.markov import Triple, entropies
 from gdag.reasoner.entropy.worlds import Worlds
@@ -31,6 +30,14 @@ class Step(NamedTuple):
 
 
 Steps = tuple[Step, ...]
+
+
+class StepJson(TypedDict):
+    """A step as a certificate holds it."""
+
+    weight: str
+    term: str
+    reason: str
 
 
 class _Part(NamedTuple):
@@ -83,12 +90,12 @@ def _joined(a: _Part, b: _Part) -> _Part | None:
     return None
 
 
-def to_json(steps: Iterable[Step]) -> list[Json]:
+def to_json(steps: Iterable[Step]) -> list[StepJson]:
     """Return steps as a certificate holds them."""
-    return [step._asdict() | {"weight": str(step.weight)} for step in steps]
+    return [StepJson(weight=str(weight), term=term, reason=why) for weight, term, why in steps]
 
 
-def from_json(steps: Iterable[Json]) -> Steps:
+def from_json(steps: Iterable[StepJson]) -> Steps:
     """Undo `to_json`."""
     return tuple(Step(Fraction(s["weight"]), s["term"], s["reason"]) for s in steps)
 

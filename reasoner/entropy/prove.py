@@ -10,15 +10,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
+from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Inequality, Sum
 from gdag.dsl.inequalities import parse_inequality
 from gdag.dsl.values import Setting
-from gdag.errors import LimitError
+from gdag.errors import Inexact, LimitError, Undecided
 from gdag.reasoner.core.confirm import confirm
-from gdag.reasoner.core.linear import Inexact
 from gdag.reasoner.core.result import FORMAT, Json, Result
 from gdag.reasoner.display.blocks import Block, Heading
 from gdag.reasoner.entropy import proofs
@@ -89,7 +88,7 @@ def prove(graph: Diagram, inequality: str, *, timeout: float = DEFAULT_TIMEOUT) 
         proof = Proof(graph, parsed, True, steps)
         confirm(proof.to_json(), deadline)
         return proof
-    except OutOfTime as stop:
+    except Undecided as stop:
         return Proof(graph, parsed, None, inexact=isinstance(stop, Inexact))
 
 

@@ -11,13 +11,14 @@ from itertools import combinations, islice
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.values import Setting
-from gdag.reasoner.checker.observations import Observations
-from gdag.reasoner.checker.violations import compare
-from gdag.reasoner.core.linear import Inexact, lowest_terms
+from gdag.errors import Inexact
+from gdag.reasoner.core.linear import lowest_terms
 from gdag.reasoner.data.distribution import Distribution
+from gdag.reasoner.data.margins import Margins
 from gdag.reasoner.entropy.comparisons import Violation
 from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.elimination import Elimination, Separator
+from gdag.reasoner.entropy.evaluation import compare
 
 QUICK_NODES = 8
 """A linear program on so many nodes takes a fraction of a second."""
@@ -35,10 +36,9 @@ class Search:
     `excess` the limit that kept a linear program on all nodes from being tried.
     """
 
-    def __init__(
-        self, dag: GDAG, distribution: Distribution, data: Observations, deadline: Deadline
-    ) -> None:
-        self.dag, self.distribution, self.data, self.deadline = dag, distribution, data, deadline
+    def __init__(self, dag: GDAG, distribution: Distribution, deadline: Deadline) -> None:
+        self.dag, self.distribution, self.deadline = dag, distribution, deadline
+        self.margins = Margins(dag, distribution)
         self.doubtful: Violation | None = None
         self.excess: str | None = None
         self._postponed: list[tuple[int, Elimination, Callable[[], Cone]]] = []
@@ -72,7 +72,8 @@ class Search:
             if scopes.full == scopes.mentioned and len(scopes.full) == 1:
                 continue  # Nothing is hidden, so only the independences could be broken.
             cones = [(scopes.width, scopes.within)]
-            cones += [(scopes.kept.bit_count(), scopes.across)] * scopes.can_join
+            if scopes.can_join:
+                cones.append((scopes.kept.bit_count(), scopes.across))
             for size, cone in cones:
                 if size <= QUICK_NODES and (found := self._try(elimination, cone())):
                     return found
@@ -90,7 +91,8 @@ class Search:
             if dag.index[name] in causes and not dag.parents[dag.index[name]]
             if len(self.distribution.values[name]) > 1
         ]
-        for held in [[root] for root in roots] + [roots] * (len(roots) > 1):
+        singly = [[root] for root in roots]
+        for held in [*singly, roots] if len(roots) > 1 else singly:
             chances = self.distribution.marginal(held).probabilities
             likeliest = sorted(chances, key=lambda values: -chances[values])[:_LIKELIEST]
             yield [tuple(zip(held, values, strict=True)) for values in likeliest]
@@ -113,7 +115,7 @@ class Search:
         # The simplest reads best, and the first is the most likely to outlast a margin.
         for constraint in [min(broken, key=_size), broken[0]] if broken else []:
             inequality, steps = elimination.readable(constraint, cone)
-            found = Violation(compare(self.data, str(inequality)), (steps,))
+            found = Violation(compare(self.margins, inequality, self.deadline), (steps,))
             if found.comparison.violated:
                 return found
             if found.comparison.violated is None:

@@ -5,7 +5,8 @@ import pytest
 
 import gdag
 from gdag.deadline import NEVER
-from gdag.reasoner.core.linear import Inexact, Program
+from gdag.errors import Inexact
+from gdag.reasoner.core.linear import Program
 
 TRIANGLE = gdag.parse("A <-> B <-> C <-> A")
 MONOGAMY = "I(A:B) + I(A:C) <= H(A)"

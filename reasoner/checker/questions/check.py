@@ -5,14 +5,12 @@ from math import isclose
 from typing import Any
 
 from gdag.deadline import Deadline
+from gdag.plugins import module_named
 from gdag.reasoner.checker import dependence
 from gdag.reasoner.checker.causal import CausalGraph
-from gdag.reasoner.checker.entropies import require_proofs
-from gdag.reasoner.checker.kinds import hlp
 from gdag.reasoner.checker.observations import LEVEL, Observations
-from gdag.reasoner.checker.reading import field, items, require
-from gdag.reasoner.checker.supports import require_infeasible
-from gdag.reasoner.checker.violations import Comparison, require_comparison
+from gdag.reasoner.checker.reading import Invalid, field, items, require
+from gdag.reasoner.checker.violations import FIGURES, require_comparison
 
 MAX_OBSERVED = 14
 
@@ -37,7 +35,7 @@ def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
         require(in_i or not in_c, "what is in C is in I")
         _require_certificate(data, field(answer, "certificate", dict), in_c)
         claims.append("is in C" if in_c else "is not in C")
-    if any(answer.get(key) is not None for key in Comparison._fields):
+    if any(answer.get(key) is not None for key in FIGURES):
         require_comparison(data, answer)
         claims.append(f"gives {answer['lhs']:g} and {answer['rhs']:g} in {answer['inequality']}")
     require(claims, "the answer is unknown, so there is nothing to confirm")
@@ -68,14 +66,7 @@ def _require_membership(data: Observations, answer: Mapping[str, Any]) -> None:
 
 
 def _require_certificate(data: Observations, certificate: Mapping[str, Any], in_c: bool) -> None:
-    kind = field(certificate, "kind", str)
-    require(kind in (["hlp"] if in_c else ["inequality", "support"]), "the kind does not fit")
-    if kind == "hlp":
-        hlp.check(data.graph, field(certificate, "hlp", dict))
-    elif kind == "support":
-        require(data.shows_support(), "the table is too coarse to argue from its missing rows")
-        require_infeasible(data.graph, data.support, certificate.get("refutation"))
-    else:
-        statement, violated = require_comparison(data, certificate)
-        require(violated, "the inequality is not violated")
-        require_proofs(data.graph, statement, field(certificate, "proofs", list))
+    kind = module_named("gdag.reasoner.checker.tables", field(certificate, "kind", str))
+    if kind is None or kind.IN_C is not in_c:
+        raise Invalid("the kind does not fit")
+    kind.check(data, certificate)

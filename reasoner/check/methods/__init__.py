@@ -1,0 +1,13 @@
+"""The methods of `check`, one to a module, and the order in which they take turns.
+
+A new method is a `Method`, a `Finding` that declares what it proves, a place in `TURNS`, and a
+module in `checker/tables` that is named after its kind of certificate.
+"""
+
+from gdag.reasoner.check.method import Method
+from gdag.reasoner.check.methods.entropies import entropies
+from gdag.reasoner.check.methods.hlp import hlp_condition
+from gdag.reasoner.check.methods.supports import supports
+
+TURNS: tuple[Method, ...] = (hlp_condition, entropies, supports, entropies)
+"""A method that stands twice goes on where it yielded None."""

@@ -1,0 +1,65 @@
+"""Refute a table by an entropic inequality that every classical model obeys."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from gdag.dsl.inequalities import parse_inequality
+from gdag.errors import LimitError, Undecided
+from gdag.reasoner.check.method import Finding, Note, Task
+from gdag.reasoner.core.result import Json
+from gdag.reasoner.display.blocks import Block
+from gdag.reasoner.entropy import proofs
+from gdag.reasoner.entropy.comparisons import Comparison, Violation, describe
+
+
+@dataclass(frozen=True)
+class Doubtful(Finding):
+    """A valid inequality whose violation rounding or sampling could account for."""
+
+    violation: Violation
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.violation.comparison
+
+    def blocks(self) -> Iterator[Block]:
+        yield "Every classical model obeys this inequality:"
+        yield from describe(self.comparison)
+
+
+@dataclass(frozen=True)
+class Violated(Doubtful):
+    """A valid inequality that the table breaks."""
+
+    proves = False
+    nodes: tuple[str, ...]
+
+    def certificate(self) -> Json:
+        return {"kind": "inequality", **self.violation.to_json()}
+
+    def blocks(self) -> Iterator[Block]:
+        yield from super().blocks()
+        inequality = parse_inequality(self.comparison.inequality, self.nodes)
+        yield from proofs.explain_sides(inequality, self.violation.steps)
+
+
+def entropies(task: Task) -> Iterator[Finding | None]:
+    """Try the user's inequality and the small linear programs, and on a second turn the rest."""
+    from gdag.reasoner.entropy.prove import find_proofs
+    from gdag.reasoner.entropy.violation import Search
+
+    dag, table, asked, deadline = task
+    if asked:
+        with suppress(Undecided, LimitError):
+            if steps := find_proofs(dag, asked[0], deadline.within(deadline.remaining / 3)):
+                yield Violated(Violation(asked[1], steps), table.nodes)
+    search = Search(dag, table, deadline)
+    for stage in (search.quickly, search.thoroughly):
+        if violation := stage():
+            yield Violated(violation, table.nodes)
+        if search.doubtful:
+            yield Doubtful(search.doubtful)
+        if search.excess:
+            yield Note(f"A linear program was left out, because it needs {search.excess}.")
+        yield None
