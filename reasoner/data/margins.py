@@ -51,7 +51,7 @@ class Margins:
     def rounding(self, nodes: Collection[str]) -> float:
         """Return how far rounding may have moved the probability of one outcome of some nodes."""
         rows = self.cells([name for name in self.table.nodes if name not in nodes])
-        return float(min(self.table.margin * rows, self._movable)) * (1 + _SAFETY)
+        return min(float(self.table.margin * rows), self._movable) * (1 + _SAFETY)
 
     @cached_property
     def _movable(self) -> float:

@@ -81,7 +81,8 @@ class _Sum:
                 powers[base] += factor * Fraction(power, size)
         with localcontext(Context(_DIGITS)):
             logs = [self._log(base, power) for base, power in powers.items() if power]
-            return sum(logs) * 10 ** (_DIGITS - 2) < -sum(map(abs, logs)) * (len(logs) + 4)
+            error = sum(map(abs, logs), Decimal(0)) * (len(logs) + 4)
+            return sum(logs, Decimal(0)).scaleb(_DIGITS - 2) < -error
 
     def _log(self, base: int, power: Fraction) -> Decimal:
         self.deadline.check()

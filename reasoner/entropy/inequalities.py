@@ -10,11 +10,9 @@ either extends to the hidden nodes, or yields an inequality that cuts it off.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import NamedTuple
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
@@ -26,13 +24,11 @@ from gdag.errors import InputError, LimitError, Undecided
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.core.linear import Column, Program, lowest_terms
 from gdag.reasoner.core.nodes import singletons, subsets
-from gdag.reasoner.core.result import FORMAT, Json, Result
-from gdag.reasoner.display.blocks import Block, Heading, Lines
-from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.elimination import Elimination, Separator
 from gdag.reasoner.entropy.markov import Triple, generators
 from gdag.reasoner.entropy.rays import Ray, Rays, dot
+from gdag.reasoner.entropy.result import Constraint, Inequalities
 from gdag.reasoner.entropy.worlds import MAX_WORLDS, why_not_held
 
 TIMEOUT = 60.0
@@ -42,75 +38,6 @@ MAX_OBSERVED = 8
 _SEARCH_SHARE, _PROOF_SHARE = 0.6, 0.7
 # An unfinished search leaves many weak cuts, of which so many of the simplest are kept.
 _PARTIAL = 50
-
-
-class Constraint(NamedTuple):
-    """A proved inequality. It is `causal` if the observed independences do not imply it."""
-
-    inequality: Inequality
-    causal: bool
-    steps: proofs.Steps
-
-
-@dataclass(frozen=True)
-class Inequalities(Result):
-    """Constraints that no others in the list imply. None means that the search gave up.
-
-    They are `complete` if, with the `equations` of the observed independences, they imply all
-    that Shannon's inequalities can show.
-    """
-
-    graph: Diagram
-    inequalities: tuple[Constraint, ...] | None
-    complete: bool = False
-    equations: tuple[Inequality, ...] = ()
-
-    def latex(self) -> str:
-        """Return the list as an amsmath environment, with a star on each causal inequality."""
-        rows = [
-            f"& {c.inequality.latex()}" + (r" \tag{$*$}" if c.causal else "")
-            for c in self.inequalities or ()
-        ]
-        rows += [f"& {equation.latex()}" for equation in self.equations]
-        warning = "" if self.complete else "% The search was cut short, so there may be more.\n"
-        return warning + "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
-
-    def to_json(self) -> Json:
-        found = self.inequalities or ()
-        listed = [
-            {"inequality": str(c.inequality), "causal": c.causal, "latex": c.inequality.latex()}
-            for c in found
-        ]
-        certificate = {"proofs": [proofs.to_json(c.steps) for c in found]}
-        return {
-            "format": FORMAT,
-            "question": "inequalities",
-            "inequalities": None if self.inequalities is None else listed,
-            "equations": list(map(str, self.equations)),
-            "complete": self.complete,
-            "graph": self.graph.to_json(),
-            "certificate": None if self.inequalities is None else certificate,
-        }
-
-    def blocks(self) -> Iterator[Block]:
-        if self.inequalities is None:
-            yield Heading("unknown: the search was cut short; try a longer --timeout")
-            return
-        count = sum(c.causal for c in self.inequalities)
-        yield Heading(f"inequalities: {len(self.inequalities)}, beyond the independences: {count}")
-        titles = {
-            True: "These do not follow from the observed independences:",
-            False: "These hold for every distribution in I:",
-        }
-        for causal, title in titles.items():
-            if lines := [f"  {c.inequality}" for c in self.inequalities if c.causal == causal]:
-                yield title
-                yield Lines(lines)
-        if self.equations:
-            yield "The observed independences:"
-            yield Lines([f"  {equation}" for equation in self.equations])
-        if not self.complete:
-            yield "The search was cut short, so there may be more or stronger ones; see --timeout."
 
 
 def inequalities(

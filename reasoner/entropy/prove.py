@@ -7,7 +7,6 @@ True
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
@@ -18,11 +17,10 @@ from gdag.dsl.inequalities import parse_inequality
 from gdag.dsl.values import Setting
 from gdag.errors import Inexact, LimitError, Undecided
 from gdag.reasoner.core.confirm import confirm
-from gdag.reasoner.core.result import FORMAT, Json, Result
-from gdag.reasoner.display.blocks import Block, Heading
 from gdag.reasoner.entropy import proofs
 from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.markov import Triple, observed_independences
+from gdag.reasoner.entropy.result import Proof
 from gdag.reasoner.entropy.scopes import Scopes
 from gdag.reasoner.entropy.shortcuts import along_the_graph, fails_on_a_shared_bit
 from gdag.reasoner.entropy.worlds import Vector, Worlds, unfold, why_not_held
@@ -31,47 +29,6 @@ from gdag.reasoner.structure.separation import answer_queries
 
 # So few nodes can be tried by themselves, however large the graph round them is.
 _FEW = 8
-
-
-@dataclass(frozen=True)
-class Proof(Result):
-    """`proved` is False if Shannon's inequalities do not suffice, and None if that is unknown.
-
-    `steps` holds one proof, or two for an equation. An unknown answer is `inexact` if floating
-    point ran out, and not time.
-    """
-
-    graph: Diagram
-    inequality: Inequality
-    proved: bool | None
-    steps: tuple[proofs.Steps, ...] = ()
-    inexact: bool = False
-
-    def to_json(self) -> Json:
-        return {
-            "format": FORMAT,
-            "question": "prove",
-            "proved": self.proved,
-            "inequality": str(self.inequality),
-            "graph": self.graph.to_json(),
-            "certificate": {"proofs": list(map(proofs.to_json, self.steps))}
-            if self.proved
-            else None,
-        }
-
-    def blocks(self) -> Iterator[Block]:
-        word = {True: "proved", False: "not proved", None: "unknown"}[self.proved]
-        yield Heading(f"{word}: {self.inequality}")
-        if self.inexact:
-            yield "Floating point could not settle it. Try coefficients that are closer in size."
-        elif self.proved is None:
-            yield "The search ran out of time; raise --timeout."
-        elif not self.proved:
-            yield (
-                "No proof was found from Shannon's inequalities and the graph's independences. "
-                "That does not make it false."
-            )
-        yield from proofs.explain_sides(self.inequality, self.steps)
 
 
 def prove(graph: Diagram, inequality: str, *, timeout: float = DEFAULT_TIMEOUT) -> Proof:

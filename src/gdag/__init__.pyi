@@ -31,10 +31,10 @@ from .reasoner.display.blocks import Highlight as Highlight
 from .reasoner.display.html import report as report
 from .reasoner.draw import Drawing as Drawing
 from .reasoner.draw import draw as draw
-from .reasoner.entropy.inequalities import Inequalities as Inequalities
 from .reasoner.entropy.inequalities import inequalities as inequalities
-from .reasoner.entropy.prove import Proof as Proof
 from .reasoner.entropy.prove import prove as prove
+from .reasoner.entropy.result import Inequalities as Inequalities
+from .reasoner.entropy.result import Proof as Proof
 from .reasoner.find.find import find as find
 from .reasoner.find.result import Found as Found
 from .reasoner.morality.associations import associations as associations

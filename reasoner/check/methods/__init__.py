@@ -5,9 +5,7 @@ module in `checker/tables` that is named after its kind of certificate.
 """
 
 from gdag.reasoner.check.method import Method
-from gdag.reasoner.check.methods.entropies import entropies
-from gdag.reasoner.check.methods.hlp import hlp_condition
-from gdag.reasoner.check.methods.supports import supports
+from gdag.reasoner.check.methods import entropies, hlp, supports
 
-TURNS: tuple[Method, ...] = (hlp_condition, entropies, supports, entropies)
+TURNS: tuple[Method, ...] = (hlp.search, entropies.search, supports.search, entropies.search)
 """A method that stands twice goes on where it yielded None."""

@@ -44,7 +44,7 @@ class Violated(Doubtful):
         yield from proofs.explain_sides(inequality, self.violation.steps)
 
 
-def entropies(task: Task) -> Iterator[Finding | None]:
+def search(task: Task) -> Iterator[Finding | None]:
     """Try the user's inequality and the small linear programs, and on a second turn the rest."""
     from gdag.reasoner.entropy.prove import find_proofs
     from gdag.reasoner.entropy.violation import Search

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gdag.asp.children import bounded
 from gdag.asp.criterion import criterion_named
 from gdag.reasoner.check.method import Finding, Task
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.criteria.apply import find_certificate
+from gdag.reasoner.criteria.kind import Certificate
 from gdag.reasoner.display.blocks import Block
 
 
@@ -15,7 +17,7 @@ class Uninteresting(Finding):
     """The criterion's certificate that C = I."""
 
     proves = True
-    hlp: Json
+    hlp: Certificate
 
     def certificate(self) -> Json:
         return {"kind": "hlp", "hlp": self.hlp}
@@ -24,8 +26,10 @@ class Uninteresting(Finding):
         yield "The graph meets the HLP condition, so every distribution in I is classical."
 
 
-def hlp_condition(task: Task) -> Iterator[Finding]:
+def search(task: Task) -> Iterator[Finding]:
     """Apply the criterion."""
     deadline = task.deadline.within(task.deadline.remaining / 2)
-    if found := find_certificate(criterion_named("hlp"), task.dag, deadline=deadline):
-        yield Uninteresting(dict(found))
+    dag, criterion = task.dag, criterion_named("hlp")
+    steps = len(dag.names) * (len(dag.edges) + dag.n_observed**2)
+    if found := bounded(find_certificate, criterion, dag, "", deadline=deadline, steps=steps):
+        yield Uninteresting(found)

@@ -30,7 +30,7 @@ class Impossible(Finding):
         yield Table(self.refutation["nodes"], self.refutation["rows"])
 
 
-def supports(task: Task) -> Iterator[Finding]:
+def search(task: Task) -> Iterator[Finding]:
     """Search for a model with the table's outcomes, if the missing ones really are missing."""
     dag, table, _, deadline = task
     margins = Margins(dag, table)

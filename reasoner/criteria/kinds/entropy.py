@@ -1,14 +1,12 @@
 """The certificate of an entropic argument: a witness, and a proved inequality that it breaks."""
 
 from collections.abc import Iterator
-from typing import TypedDict, cast
+from fractions import Fraction
+from typing import cast
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import listed, spell
-from gdag.reasoner.checker.causal import CausalGraph, bits
-from gdag.reasoner.checker.reading import Invalid
-from gdag.reasoner.checker.witness import read_witness, require_in_i, varying
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.criteria.evidence import (
     Evidence,
@@ -18,49 +16,34 @@ from gdag.reasoner.criteria.evidence import (
     varying_nodes,
 )
 from gdag.reasoner.criteria.kind import Kind
+from gdag.reasoner.data.independences import in_i
 from gdag.reasoner.display.blocks import Block, Highlight
+from gdag.reasoner.entropy import proofs
+from gdag.reasoner.entropy.comparisons import Comparison, ViolationJson, describe
+from gdag.reasoner.structure.projection import mdag
 
 
-class BrokenInequality(TypedDict):
+class BrokenInequality(ViolationJson):
     witness: WitnessTable
     latent: dict[str, list[str]]
-    inequality: str
-    lhs: float
-    rhs: float
-    violated: bool | None
-    margin: float
-    p: float | None
-    noise: float | None
-    proofs: list[list[Json]]
 
 
 def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> BrokenInequality | None:
-    from gdag.reasoner.checker.observations import Observations
     from gdag.reasoner.data.distribution import Distribution
     from gdag.reasoner.entropy.violation import Search
-    from gdag.reasoner.structure.projection import mdag
 
     table = derived_witness(dag, evidence)
     if table is None:
         return None
-    graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline)
-    witness = read_witness(graph, table)
-    live = list(bits(varying(witness)))
-    if not live:
-        return None
-    try:
-        require_in_i(graph, witness)
-    except Invalid:
+    weights = dict(zip(map(tuple, table["rows"]), map(Fraction, table["p"]), strict=True))
+    names = varying_nodes(table)
+    if not names or not in_i(dag, weights, deadline):
         return None
     # Deleting the constant nodes leaves the same question on a smaller graph.
-    names = dag.named(live)
-    projection = mdag(dag.part(live))
-    arrows, facets = projection.arrows, projection.facets
-    part = GDAG.canonical(names, arrows, facets)
-    chances = {tuple(outcome[v] for v in live): p for outcome, p in witness.items()}
-    distribution = Distribution.from_probabilities(names, chances)
-    graph = CausalGraph(part.names, part.n_observed, part.edges, deadline)
-    search = Search(part, distribution, Observations(graph, distribution.to_json()), deadline)
+    projection = mdag(dag.part([dag.index[name] for name in names]))
+    part, facets = projection.dag, projection.facets
+    distribution = Distribution.from_probabilities(table["nodes"], weights).marginal(names)
+    search = Search(part, distribution, deadline)
     violation = search.quickly() or search.thoroughly()
     if violation is None:
         return None
@@ -69,10 +52,6 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> BrokenInequali
 
 
 def explain(body: BrokenInequality) -> Iterator[Block]:
-    from gdag.reasoner.checker.violations import Comparison
-    from gdag.reasoner.entropy import proofs
-    from gdag.reasoner.entropy.comparisons import describe
-
     constant = constant_nodes(body["witness"])
     scope = f"in which {listed(constant)} never changes" if constant else "of the graph"
     yield f"The witness has every observed independence, yet each classical model {scope} obeys:"
