@@ -41,7 +41,8 @@ def their_four() -> Job:
 def their_five(seed: int) -> Job:
     """Only its tests for interest, each where the last was silent: no listing and no HLP."""
     from gdag.reasoner.core.nodes import members
-    from gdag.reasoner.enumeration.graphs import edges_of, facet_sets, unlabelled_dags
+    from gdag.reasoner.enumeration.graphs import facet_sets, unlabelled_dags
+    from gdag.reasoner.enumeration.packed import edges_of
 
     rng = Random(seed)
     every = [(arrows, code) for arrows in unlabelled_dags(5) for code in facet_sets(5, arrows)]

@@ -56,3 +56,8 @@ def listed(names: Iterable[str], last: str = " and ") -> str:
     """Return "A, B and C", for sentences."""
     words = [spell(name) for name in names]
     return last.join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    """Return "1 graph" or "2,809 graphs", for sentences."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

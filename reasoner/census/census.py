@@ -5,7 +5,6 @@
 (46, 5, 0)
 """
 
-from collections.abc import Sequence
 from contextlib import closing, suppress
 from typing import NoReturn
 
@@ -14,12 +13,13 @@ from tqdm import tqdm
 from gdag.deadline import CENSUS_TIMEOUT, DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.errors import InputError
 from gdag.files import StrPath
-from gdag.reasoner.census import workers as pools
 from gdag.reasoner.census.result import Census, Listing
-from gdag.reasoner.census.settings import Settings, Shard
+from gdag.reasoner.census.settings import Settings
 from gdag.reasoner.census.shard import Job
 from gdag.reasoner.census.tally import Tally
+from gdag.reasoner.census.workers import on_cluster, on_cores
 from gdag.reasoner.enumeration.decide import census_criteria
+from gdag.reasoner.user_rules.load import load_criterion
 
 
 def census(
@@ -51,8 +51,6 @@ def census(
         raise InputError(f"--workers must be 1 or more, not {workers}")
     criterion = None
     if rules is not None:
-        from gdag.reasoner.user_rules.load import load_criterion
-
         criterion = load_criterion(rules, Deadline(DEFAULT_TIMEOUT))
     settings = Settings(
         "observed" if nodes is None else "nodes",
@@ -67,7 +65,7 @@ def census(
     )
     settings.validate()
     job = Job(settings, settings.to_json(), stored=out is not None)
-    names = tuple(c.name for c in census_criteria(settings))
+    names = tuple(c.name for c in census_criteria(graphical))
     tally, folder = Tally(), None
     if out is not None:
         from gdag.reasoner.census.folder import Folder
@@ -85,7 +83,11 @@ def census(
                 tally.add(part)
             bar.update(tally.by.total())
             shards = [shard for shard in shards if shard.number not in stored]
-        with closing(_results(job, shards, deadline, workers, scheduler)) as results:
+        if scheduler is None:
+            results = on_cores(job, shards, deadline, workers)
+        else:
+            results = on_cluster(job, shards, deadline, scheduler)
+        with closing(results):
             for shard, (part, data) in results:
                 if folder and data:
                     folder.write(shard.number, data)
@@ -104,23 +106,6 @@ def open_census(path: StrPath, listing: Listing | None = None) -> Census:
         tally.add(part)
     names = tuple(map(str, manifest["criteria"]))
     return Census(manifest["settings"], names, manifest["total"], tally, listing)
-
-
-def _results(
-    job: Job,
-    shards: Sequence[Shard],
-    deadline: Deadline,
-    workers: int | None,
-    scheduler: str | None,
-) -> pools.Done:
-    if scheduler is not None:
-        return pools.on_cluster(job, shards, deadline, scheduler)
-    count = min(workers or (1 if job.settings.is_small else pools.cores()), len(shards))
-    return (
-        pools.on_cores(job, shards, deadline, count)
-        if count > 1
-        else pools.here(job, shards, deadline)
-    )
 
 
 def _bar(total: int, shown: bool) -> "tqdm[NoReturn]":

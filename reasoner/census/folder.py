@@ -13,7 +13,7 @@ from gdag.errors import InputError, Place
 from gdag.files import StrPath, read_text, write_file
 from gdag.reasoner.census.tally import Tally
 from gdag.reasoner.core.result import Json
-from gdag.reasoner.enumeration.graphs import Shape
+from gdag.reasoner.enumeration.packed import pack, unpack
 
 FORMAT = 1
 
@@ -25,7 +25,7 @@ _SETTINGS_KEYS = {"family": str, "n": int, "verify": bool, "irreducible": bool}
 
 
 def encode(
-    graphs: Sequence[tuple[Shape, str]],
+    graphs: Sequence[tuple[int, str]],
     labels: Sequence[tuple[str, str | None]],
     extra: Mapping[str, Sequence[object]],
 ) -> bytes:
@@ -34,7 +34,7 @@ def encode(
         "graph": [spec for _, spec in graphs],
         "verdict": [verdict for verdict, _ in labels],
         "criterion": [criterion for _, criterion in labels],
-        "projection": ["{:x}:{:x}:{:x}".format(*shape) for shape, _ in graphs],
+        "projection": ["{:x}:{:x}:{:x}".format(*unpack(packed)) for packed, _ in graphs],
         **extra,
     }
     schema = {name: pl.Boolean if name == "irreducible" else pl.String for name in columns}
@@ -115,7 +115,7 @@ class Folder:
             rows = pl.read_parquet(data, columns=wanted)
             tally = Tally(_counts(rows, "criterion"))
             for text, spec in rows.filter(verdict="unknown").select("projection", "graph").rows():
-                tally.undecided.append((Shape(*(int(part, 16) for part in text.split(":"))), spec))
+                tally.undecided.append((pack(*(int(part, 16) for part in text.split(":"))), spec))
         except (OSError, ValueError, TypeError, pl.exceptions.PolarsError):
             message = "the shard is damaged; delete it, and run the census again to redo it"
             raise InputError(message, Place(str(path))) from None

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Literal
 
 from gdag.errors import LimitError
-from gdag.reasoner.census.maximal import maximal
 from gdag.reasoner.census.tally import Tally
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Lines, Table
+from gdag.reasoner.enumeration.inclusion import maximal
+from gdag.reasoner.enumeration.packed import unpack
 
 Listing = Literal["undecided", "maximal"]
 
@@ -61,7 +62,7 @@ class Census(Result):
     @cached_property
     def maximal(self) -> list[str]:
         """The undecided graphs that lie inside no other one with the same independences."""
-        if any(shape.n > _LARGEST_COMPARED for shape, _ in self.tally.undecided):
+        if any(unpack(packed)[0] > _LARGEST_COMPARED for packed, _ in self.tally.undecided):
             raise LimitError(
                 f"maximal graphs are listed for up to {_LARGEST_COMPARED} observed nodes"
             )
@@ -95,7 +96,7 @@ class Census(Result):
         return found | ({self.listing: getattr(self, self.listing)} if self.listing else {})
 
     def blocks(self) -> Iterator[Block]:
-        n, sampled = self.settings["n"], "random " * bool(self.settings.get("sample"))
+        n, sampled = self.settings["n"], "random " if self.settings.get("sample") else ""
         what = (
             f"mDAGs on {n} observed" if self.settings["family"] == "observed" else f"GDAGs of {n}"
         )

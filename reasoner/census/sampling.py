@@ -3,7 +3,7 @@
 from random import Random
 
 from gdag.reasoner.core.nodes import members
-from gdag.reasoner.enumeration.graphs import Shape, upward_pairs
+from gdag.reasoner.enumeration.packed import pack, upward_pairs
 
 _SWEEPS = 20
 
@@ -13,8 +13,8 @@ def random_edges(rng: Random, n: int) -> int:
     return rng.getrandbits(len(upward_pairs(n)))
 
 
-def random_shape(rng: Random, n: int) -> Shape:
-    """Return a random DAG with facets that are close to uniform among all complexes.
+def random_mdag(rng: Random, n: int) -> int:
+    """Return a packed random DAG with facets that are close to uniform among all complexes.
 
     A Markov chain adds or removes one face at a time, which keeps that distribution. It starts
     from the middle layer of sets, where nearly all complexes have their facets.
@@ -28,4 +28,4 @@ def random_shape(rng: Random, n: int) -> Shape:
         if faces.issuperset(below[f]) and faces.isdisjoint(above[f]):
             (faces.add if rng.getrandbits(1) else faces.discard)(f)
     facets = sum(1 << f for f in faces if faces.isdisjoint(above[f]))
-    return Shape(n, random_edges(rng, n), facets)
+    return pack(n, random_edges(rng, n), facets)

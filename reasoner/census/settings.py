@@ -19,6 +19,7 @@ LARGEST_SAMPLE = 10_000_000
 _COMPLEXES = {6: 7_785_062, 7: 2_414_627_396_434, 8: 56_130_437_209_370_320_359_966}
 _DAGS_IN_A_SHARD = {("observed", 5): 1, ("nodes", 6): 128, ("nodes", 7): 512}
 _DRAWS_IN_A_SHARD = 250
+_SMALL = {"observed": 4, "nodes": 5}
 
 
 class Shard(NamedTuple):
@@ -83,7 +84,7 @@ class Settings:
         """Whether the whole census takes about as long as starting workers would."""
         if self.sample is not None:
             return self.sample <= _DRAWS_IN_A_SHARD
-        return self.n < LARGEST[self.family] - (self.family == "nodes")
+        return self.n <= _SMALL[self.family]
 
     def to_json(self) -> Json:
         """Return the settings as a folder records them, with a digest of the rules."""

@@ -1,12 +1,9 @@
 """Run shards here, on every core, or on a cluster, and yield each result as it comes."""
 
-import os
-import queue
 from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack
 
-from gdag.asp.sandbox import Crashed, Sandbox
+from gdag.asp.children import cores, side_by_side
+from gdag.asp.sandbox import Crashed
 from gdag.deadline import Deadline, OutOfTime
 from gdag.errors import GdagError, InputError
 from gdag.reasoner.census.settings import Shard
@@ -18,43 +15,17 @@ Done = Generator[tuple[Shard, tuple[Tally, bytes | None]], None, None]
 _CONNECT_SECONDS = 10
 
 
-def cores() -> int:
-    """Return how many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def here(job: Job, shards: Sequence[Shard], deadline: Deadline) -> Done:
-    """Run the shards in this thread."""
-    worker = Worker(job)
-    return ((shard, worker.run(shard, deadline)) for shard in shards)
-
-
-def on_cores(job: Job, shards: Sequence[Shard], deadline: Deadline, count: int) -> Done:
-    """Run the shards in `count` child processes."""
-    sandboxes = [Sandbox() for _ in range(count)]
-    idle: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
-
-    def run(shard: Shard) -> tuple[Tally, bytes | None]:
-        sandbox = idle.get()
-        try:
-            return sandbox.call(run_shard, job, shard, deadline=deadline)
-        except Crashed:
-            raise GdagError("a worker was killed; with --out, the same command resumes") from None
-        finally:
-            idle.put(sandbox)
-
-    with ExitStack() as stack:
-        for sandbox in sandboxes:
-            idle.put(stack.enter_context(sandbox))
-        pool = stack.enter_context(ThreadPoolExecutor(count))
-        futures = {pool.submit(run, shard): shard for shard in shards}
-        try:
-            for future in as_completed(futures):
-                yield futures.pop(future), future.result()
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            for sandbox in sandboxes:
-                sandbox.kill()
+def on_cores(job: Job, shards: Sequence[Shard], deadline: Deadline, workers: int | None) -> Done:
+    """Run the shards on this machine: in child processes, unless one worker will do."""
+    count = min(workers or (1 if job.settings.is_small else cores()), len(shards))
+    if count <= 1:
+        worker = Worker(job)
+        yield from ((shard, worker.run(shard, deadline)) for shard in shards)
+        return
+    try:
+        yield from side_by_side(run_shard, job, items=shards, workers=count, deadline=deadline)
+    except Crashed:
+        raise GdagError("a worker was killed; with --out, the same command resumes") from None
 
 
 def on_cluster(job: Job, shards: Sequence[Shard], deadline: Deadline, address: str) -> Done:

@@ -50,12 +50,12 @@ def classify(
     paths = [rules] if isinstance(rules, str | os.PathLike) else list(rules or ())
     if not paths:
         return _built_in(graph, _chosen(only), deadline, every, against)
-    from gdag.reasoner.classification.own_criteria import consult
+    from gdag.reasoner.classification.own_criteria import apply_own
     from gdag.reasoner.user_rules.load import load_criterion
 
     own = [load_criterion(path, deadline) for path in paths]
     chosen = _chosen(only, [criterion.name for criterion in own])
-    attempts, said = zip(*consult(own, dag, deadline), strict=True)
+    attempts, said = zip(*apply_own(own, dag, deadline), strict=True)
     claims = [claim for claim in said if claim]
     if any(claim.certificate for claim in claims) and not every:
         chosen, against = [], None

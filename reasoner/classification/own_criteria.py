@@ -1,16 +1,17 @@
-"""Hear users' criteria during `classify`."""
+"""Apply users' criteria during `classify`."""
 
 from collections.abc import Iterator, Sequence
 
+from gdag.asp.children import in_child
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.reasoner.classification.result import Attempt, Claim
-from gdag.reasoner.user_rules.apply import judge
-from gdag.reasoner.user_rules.isolation import blaming, sandboxed, suspect
+from gdag.reasoner.user_rules.apply import finding_on
+from gdag.reasoner.user_rules.blame import blaming, suspect
 from gdag.reasoner.user_rules.load import UserCriterion
 
 
-def consult(
+def apply_own(
     criteria: Sequence[UserCriterion], dag: GDAG, deadline: Deadline
 ) -> Iterator[tuple[Attempt, Claim | None]]:
     """Yield what each criterion says. Together they may use half of the time."""
@@ -23,7 +24,7 @@ def consult(
         share = budget.within(budget.remaining / (len(criteria) - i))
         try:
             with blaming(criterion.rules):
-                status, certificate, note = sandboxed(judge, criterion, dag, deadline=share)
+                status, certificate, note = in_child(finding_on, criterion, dag, deadline=share)
         except OutOfTime:
             yield Attempt(name, "out of time", suspect(criterion.rules)), None
             continue

@@ -1,15 +1,13 @@
 """Every small graph, up to isomorphism.
 
-A graph here has the nodes 0..n-1 and its edges point upwards. A set of nodes is a number with
-bit v for node v, and a set of edges a number with bit v(v-1)/2 + u for the edge u -> v. The
-graphs on one unlabelled DAG differ in a *code*: for a GDAG its set of latent nodes, and for an
-mDAG its facets, with bit f for the set f.
+A graph here has the nodes 0..n-1, and its edges are a set as in `packed.py`. The graphs on one
+unlabelled DAG differ in a *code*: a GDAG's set of latent nodes, or an mDAG's set of facets.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import permutations
-from typing import NamedTuple
+from string import ascii_uppercase
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,46 +16,9 @@ from gdag.asp.rules import program
 from gdag.asp.solver import Solver
 from gdag.dsl.dag import GDAG
 from gdag.reasoner.core.nodes import members
-
-LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+from gdag.reasoner.enumeration.packed import edges_of, pack, upward_pairs
 
 Numbers = NDArray[np.int64]
-
-
-@cache
-def upward_pairs(n: int) -> tuple[tuple[int, int], ...]:
-    """Return the possible edges, in the order of their bits."""
-    return tuple((u, v) for v in range(n) for u in range(v))
-
-
-def edges_of(n: int, edges: int) -> list[tuple[int, int]]:
-    """Return a set of edges as pairs."""
-    return [pair for i, pair in enumerate(upward_pairs(n)) if edges >> i & 1]
-
-
-class Shape(NamedTuple):
-    """An mDAG as numbers."""
-
-    n: int
-    arrows: int
-    facets: int
-
-    @property
-    def dag(self) -> GDAG:
-        """The same graph, on the nodes A, B, C and so on."""
-        facets = map(members, members(self.facets))
-        return GDAG.canonical(LETTERS[: self.n], edges_of(self.n, self.arrows), facets)
-
-    @property
-    def faces(self) -> int:
-        """The code of every set that lies inside a facet."""
-        return _union(_subsets(facet) for facet in members(self.facets))
-
-    @property
-    def skeleton(self) -> int:
-        """The set of the pairs that an arrow or a facet joins."""
-        faces, pairs = self.faces, enumerate(upward_pairs(self.n))
-        return self.arrows | sum(1 << i for i, (u, v) in pairs if faces >> (1 << u | 1 << v) & 1)
 
 
 def gdag_of(n: int, edges: int, latent: int) -> GDAG:
@@ -65,7 +26,7 @@ def gdag_of(n: int, edges: int, latent: int) -> GDAG:
     hidden = members(latent)
     seen = [v for v in range(n) if v not in hidden]
     new = {v: i for i, v in enumerate(seen + hidden)}
-    names = (*LETTERS[: len(seen)], *(f"U{i + 1}" for i in range(len(hidden))))
+    names = (*ascii_uppercase[: len(seen)], *(f"U{i + 1}" for i in range(len(hidden))))
     return GDAG(names, tuple((new[u], new[v]) for u, v in edges_of(n, edges)), len(seen), 0, n)
 
 
@@ -97,10 +58,10 @@ def facet_sets(n: int, edges: int) -> list[int]:
     return _least_images(_complexes(n), (1 << automorphisms(n, edges)) @ sets.T)
 
 
-def shapes(n: int) -> Iterator[Shape]:
-    """Yield every mDAG of n observed nodes, up to isomorphism."""
+def mdags(n: int) -> Iterator[int]:
+    """Yield every mDAG of n observed nodes, packed, up to isomorphism."""
     for arrows in unlabelled_dags(n):
-        yield from (Shape(n, arrows, facets) for facets in facet_sets(n, arrows))
+        yield from (pack(n, arrows, facets) for facets in facet_sets(n, arrows))
 
 
 @cache
@@ -137,15 +98,3 @@ def _least_images(codes: Numbers, symmetries: Numbers) -> list[int]:
         codes = codes[(bits @ (1 << symmetries).T).min(axis=1) == codes]
     least: list[int] = codes.tolist()
     return least
-
-
-@cache
-def _subsets(nodes: int) -> int:
-    return sum(1 << subset for subset in range(nodes + 1) if subset & nodes == subset)
-
-
-def _union(sets: Iterable[int]) -> int:
-    union = 0
-    for nodes in sets:
-        union |= nodes
-    return union

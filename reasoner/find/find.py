@@ -7,6 +7,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
+from gdag.asp.children import in_child
 from gdag.asp.criterion import Criterion
 from gdag.asp.rules import RuleFile
 from gdag.deadline import Deadline, OutOfTime
@@ -14,20 +15,20 @@ from gdag.dsl.diagram import Diagram, Edge
 from gdag.dsl.names import check_name, in_order, listed
 from gdag.errors import InputError, LimitError, Place, RuleError
 from gdag.files import StrPath
-from gdag.reasoner.find.properties import (
-    Statement,
-    Wishes,
+from gdag.reasoner.find.requirements import (
+    Requirements,
+    Stated,
     independences_of,
     read_edges,
     read_statements,
 )
 from gdag.reasoner.find.result import Found, Match
-from gdag.reasoner.find.search import Hit, hunt
-from gdag.reasoner.find.spaces import Neighbourhood, Space
+from gdag.reasoner.find.search import Hit, search
+from gdag.reasoner.find.spaces import GraphSpace, Neighbourhood
 from gdag.reasoner.structure.graph import Graph
 from gdag.reasoner.user_rules.answers import Stop
+from gdag.reasoner.user_rules.blame import blaming, suspect
 from gdag.reasoner.user_rules.catalogue import built_in
-from gdag.reasoner.user_rules.isolation import blaming, sandboxed, suspect
 from gdag.reasoner.user_rules.load import UserCriterion, load_criterion, load_rules, read_rules
 from gdag.reasoner.user_rules.rules import Rules
 
@@ -52,8 +53,8 @@ def find(
     size: int | None = None,
     edges: str | Iterable[str | Edge] = (),
     no_edges: str | Iterable[str | Edge] = (),
-    independent: Statement | Iterable[Statement] = (),
-    dependent: Statement | Iterable[Statement] = (),
+    independent: Stated | Iterable[Stated] = (),
+    dependent: Stated | Iterable[Stated] = (),
     exactly: bool = False,
     like: Diagram | None = None,
     verdict: str | None = None,
@@ -86,7 +87,7 @@ def find(
             raise InputError("--like sets the observed nodes and the independences by itself")
         _require_at_most(MAX_EXACT, len(like.observed), "observed nodes with --like")
         statements, observed = independences_of(like), like.observed
-    wishes = Wishes(
+    required = Requirements(
         read_edges(edges),
         read_edges(no_edges),
         statements,
@@ -98,30 +99,30 @@ def find(
         _constraints(rules, text),
     )
     if near is not None:
-        wishes = Wishes(verdict="uninteresting") if wishes == Wishes() else wishes
-        levels, scope = _around(near, wishes, like), "the edits of this graph"
+        required = Requirements(verdict="uninteresting") if required == Requirements() else required
+        levels, scope = _around(near, required, like), "the edits of this graph"
     else:
-        levels, scope = _by_size(nodes, observed, latent, wishes)
-    hits, stopped = _search(levels, wishes, limit, size, deadline)
+        levels, scope = _by_size(nodes, observed, latent, required)
+    hits, stopped = _search(levels, required, limit, size, deadline)
     matches = sorted((_match(hit, near) for hit in hits), key=lambda m: _order(m, nodes, near))
-    note = suspect(wishes.rules) if wishes.rules and stopped == "timeout" and not hits else ""
+    note = suspect(required.rules) if required.rules and stopped == "timeout" and not hits else ""
     return Found(tuple(matches), scope, stopped, near is not None, note)
 
 
 def _search(
-    levels: Sequence[Sequence[Space]],
-    wishes: Wishes,
+    levels: Sequence[Sequence[GraphSpace]],
+    required: Requirements,
     limit: int,
     size: int | None,
     deadline: Deadline,
 ) -> tuple[list[Hit], Stop]:
-    own = [c.rules for c in (*wishes.fires, *wishes.silent) if isinstance(c, UserCriterion)]
+    own = [c.rules for c in (*required.fires, *required.silent) if isinstance(c, UserCriterion)]
     hits: list[Hit] = []
-    with blaming(wishes.rules or next(iter(own), None)):
+    with blaming(required.rules or next(iter(own), None)):
         for spaces in levels:
             wanted = limit and limit - len(hits)
             try:
-                more, stopped = sandboxed(hunt, spaces, wishes, wanted, size, deadline=deadline)
+                more, stopped = in_child(search, spaces, required, wanted, size, deadline=deadline)
             except OutOfTime:
                 return hits, "timeout"
             hits += more
@@ -131,10 +132,13 @@ def _search(
 
 
 def _by_size(
-    nodes: int | None, observed: int | Sequence[str] | None, latent: int | None, wishes: Wishes
-) -> tuple[list[list[Space]], str]:
+    nodes: int | None,
+    observed: int | Sequence[str] | None,
+    latent: int | None,
+    required: Requirements,
+) -> tuple[list[list[GraphSpace]], str]:
     """Return the spaces to search, in groups that grow, and their description."""
-    named = wishes.names
+    named = required.names
     if observed is not None and not isinstance(observed, int):
         given = [observed] if isinstance(observed, str) else list(observed)
         for name in given:
@@ -142,9 +146,9 @@ def _by_size(
         _require_among(given, named)
         named = in_order(given)
         observed = len(named)
-    if wishes.exactly and (not named or observed not in (None, len(named))):
+    if required.exactly and (not named or observed not in (None, len(named))):
         raise InputError("--exactly needs every observed node by name, as in --observed A,B,C")
-    if observed is None and (nodes is None or wishes.exactly):
+    if observed is None and (nodes is None or required.exactly):
         observed = len(named) or DEFAULT_OBSERVED
     most = min(bound for bound in (observed, nodes) if bound is not None)
     if most < len(named):
@@ -154,28 +158,29 @@ def _by_size(
     if nodes is None:
         _require_at_most(MAX_OBSERVED, most, "observed nodes")
         sizes = range(max(1, len(named)), most + 1)
-        levels = [[Space("find/mdags", named, n, latent)] for n in sizes]
+        levels = [[GraphSpace("find/mdags", named, n, latent)] for n in sizes]
         return levels, f"the mDAGs on {plural}{capped}"
     _require_at_most(MAX_NODES, nodes, "nodes")
     levels = [
         [
-            Space("find/gdags", named, n - hidden, hidden)
+            GraphSpace("find/gdags", named, n - hidden, hidden)
             for hidden in range(n + 1)
             if len(named) <= n - hidden <= most and (latent is None or hidden <= latent)
         ]
         for n in range(1, nodes + 1)
     ]
-    return levels, f"the GDAGs of up to {nodes} nodes{f' on {plural}' * (most < nodes)}{capped}"
+    among = f" on {plural}" if most < nodes else ""
+    return levels, f"the GDAGs of up to {nodes} nodes{among}{capped}"
 
 
-def _around(graph: Diagram, wishes: Wishes, like: Diagram | None) -> list[list[Space]]:
+def _around(graph: Diagram, required: Requirements, like: Diagram | None) -> list[list[GraphSpace]]:
     dag = graph.dag
     dag.refuse_selection("find")
     _require_at_most(MAX_NEAR, dag.n_written, "nodes with --near")
-    _require_among(graph.nodes, wishes.names)
-    if wishes.exactly:
+    _require_among(graph.nodes, required.names)
+    if required.exactly:
         _require_at_most(MAX_EXACT, dag.n_observed, "observed nodes with --exactly")
-        _require_among(graph.observed, [v for s in wishes.independent for p in s for v in p])
+        _require_among(graph.observed, [v for s in required.independent for p in s for v in p])
     if like is not None and like.observed != graph.observed:
         raise InputError("--like and --near need graphs with the same observed nodes")
     arrows, bidirected = (

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gdag.dsl.diagram import Edge
+from gdag.dsl.names import counted
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Lines, Table
 from gdag.reasoner.structure.graph import Graph
@@ -77,11 +78,11 @@ class Found(Result):
 
     def blocks(self) -> Iterator[Block]:
         count = len(self.matches)
-        title = f"{count:,} graph{'s' * (count != 1)}" if count else "no graph"
+        title = counted(count, "graph") if count else "no graph"
         if self.exists is None:
             title = "unknown: time ran out before a graph was found"
         elif self.edits is not None:
-            title += f" at {self.edits} edit{'s' * (self.edits != 1)}"
+            title += f" at {counted(self.edits, 'edit')}"
         yield Heading(title if self.edits is not None else f"{title} among {self.scope}")
         if self.is_near and count:
             rows = [(m.verdict, m.criterion or "", _edits(m)) for m in self.matches]

@@ -14,9 +14,10 @@ from gdag.asp.criterion import Criterion, criteria
 from gdag.asp.solver import Solver, read_atoms
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
-from gdag.reasoner.enumeration.known import Candidate, Known, is_graphical
-from gdag.reasoner.find.properties import Wishes
-from gdag.reasoner.find.spaces import Neighbourhood, Space
+from gdag.reasoner.enumeration.verdicts import Verdicts, is_graphical
+from gdag.reasoner.find.requirements import Requirements
+from gdag.reasoner.find.spaces import GraphSpace, Neighbourhood
+from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.user_rules.answers import Stop
 from gdag.reasoner.user_rules.load import UserCriterion
 from gdag.reasoner.user_rules.sweep import findings
@@ -34,25 +35,29 @@ class Hit(NamedTuple):
     criterion: str | None
 
 
-def hunt(
-    spaces: Sequence[Space], wishes: Wishes, limit: int, largest: int | None, deadline: Deadline
+def search(
+    spaces: Sequence[GraphSpace],
+    required: Requirements,
+    limit: int,
+    largest: int | None,
+    deadline: Deadline,
 ) -> tuple[list[Hit], Stop]:
     """Return up to `limit` graphs, smallest first, and why the search stopped early if it did."""
     # The graphs found so far must reach the parent before it ends this process.
-    search = _Hunt(wishes, limit, deadline.within(deadline.remaining * 0.97))
+    state = _GraphSearch(required, limit, deadline.within(deadline.remaining * 0.97))
     try:
-        search.run(spaces, largest)
+        state.run(spaces, largest)
     except OutOfTime:
-        return search.hits, "timeout"
-    return search.hits, "limit" if search.full else None
+        return state.hits, "timeout"
+    return state.hits, "limit" if state.full else None
 
 
-class _Hunt:
-    def __init__(self, wishes: Wishes, limit: int, deadline: Deadline) -> None:
-        self.wishes, self.limit, self.deadline = wishes, limit, deadline
-        self.known = Known(deadline)
+class _GraphSearch:
+    def __init__(self, required: Requirements, limit: int, deadline: Deadline) -> None:
+        self.required, self.limit, self.deadline = required, limit, deadline
+        self.verdicts = Verdicts(deadline)
         self.hits: list[Hit] = []
-        tests = [(c, False) for c in wishes.silent] + [(c, True) for c in wishes.fires]
+        tests = [(c, False) for c in required.silent] + [(c, True) for c in required.fires]
         self.tests = sorted(tests, key=lambda test: not is_graphical(test[0]))
         self.batch = _BATCH if any(isinstance(c, UserCriterion) for c, _ in tests) else 1
 
@@ -60,7 +65,7 @@ class _Hunt:
     def full(self) -> bool:
         return 0 < self.limit <= len(self.hits)
 
-    def run(self, spaces: Sequence[Space], largest: int | None) -> None:
+    def run(self, spaces: Sequence[GraphSpace], largest: int | None) -> None:
         grounded = [(space, self.ground(space)) for space in spaces]
         live = [(space, solver) for space, solver in grounded if solver.satisfiable()]
         is_near = any(isinstance(space, Neighbourhood) for space in spaces)
@@ -81,14 +86,15 @@ class _Hunt:
             if self.full or (self.hits and is_near):
                 return
 
-    def ground(self, space: Space) -> Solver:
-        rules, criterion = self.wishes.rules, self.embedded()
-        files = [space.rules, "find/symmetry", *self.wishes.files]
+    def ground(self, space: GraphSpace) -> Solver:
+        rules, criterion = self.required.rules, self.embedded()
+        files = [space.rules, "find/symmetry", *self.required.files]
         files += criterion.file.header["reads"] if criterion else ()
+        guessed = ["projection"] if space.is_mdags else []
         texts = [
-            sealed(rules.libraries if rules else (), ["projection"] * space.is_mdags, files),
+            sealed(rules.libraries if rules else (), guessed, files),
             hidden(f"{criterion.file.text}\n:- not applies.") if criterion else "",
-            space.facts() + self.wishes.facts(space.named),
+            space.facts() + self.required.facts(space.named),
         ]
         if rules:
             return rules.ground(*texts, options=_OPTIONS, deadline=self.deadline)
@@ -96,16 +102,16 @@ class _Hunt:
 
     def embedded(self) -> Criterion | None:
         """Return a criterion that must fire and can share a program with the user's rules."""
-        wanted, rules = list(self.wishes.fires), self.wishes.rules
-        if self.wishes.verdict == "uninteresting" and len(criteria("uninteresting")) == 1:
+        wanted, rules = list(self.required.fires), self.required.rules
+        if self.required.verdict == "uninteresting" and len(criteria("uninteresting")) == 1:
             wanted += criteria("uninteresting")
         if rules and ("#edge" in rules.code or "sets" in rules.libraries):
             return None
         plain = (c for c in wanted if is_graphical(c) and not isinstance(c, UserCriterion))
         return next((c for c in plain if len(c.attempts) == 1), None)
 
-    def collect(self, space: Space, solver: Solver, assume: Sequence[int] = ()) -> None:
-        pending: list[Candidate] = []
+    def collect(self, space: GraphSpace, solver: Solver, assume: Sequence[int] = ()) -> None:
+        pending: list[tuple[GDAG, MDAG]] = []
 
         def visit(model: Model) -> bool:
             pending.append(space.read(read_atoms(model.symbols(shown=True))))
@@ -118,19 +124,19 @@ class _Hunt:
             solver.each(visit, assume)
             self.keep(pending)
 
-    def keep(self, graphs: Sequence[Candidate]) -> None:
+    def keep(self, graphs: Sequence[tuple[GDAG, MDAG]]) -> None:
         self.deadline.check()
         for criterion, wanted in self.tests:
             if isinstance(criterion, UserCriterion):
-                said = findings(criterion, [graph.dag for graph in graphs], self.deadline)
+                said = findings(criterion, [dag for dag, _ in graphs], self.deadline)
                 fired = [finding.status != "silent" for finding in said]
             else:
-                fired = [self.known.fires(criterion, graph) for graph in graphs]
+                fired = [self.verdicts.fires(criterion, mdag) for _, mdag in graphs]
             graphs = [graph for graph, did in zip(graphs, fired, strict=True) if did == wanted]
-        for graph in graphs:
-            deciding = self.known.deciding(graph)
+        for dag, mdag in graphs:
+            deciding = self.verdicts.deciding(mdag)
             verdict = deciding.proves if deciding else "unknown"
-            if self.wishes.verdict in (None, verdict) and not self.full:
+            if self.required.verdict in (None, verdict) and not self.full:
                 if deciding:
-                    self.known.confirm(deciding, graph)
-                self.hits.append(Hit(graph.dag, verdict, deciding.name if deciding else None))
+                    self.verdicts.confirm(deciding, mdag, dag)
+                self.hits.append(Hit(dag, verdict, deciding.name if deciding else None))

@@ -9,7 +9,8 @@ from clingo import String
 
 from gdag.asp.solver import Atoms
 from gdag.dsl.dag import GDAG
-from gdag.reasoner.enumeration.known import Candidate, candidate
+from gdag.reasoner.core.nodes import members, node_set
+from gdag.reasoner.structure.mdag import MDAG
 
 
 def fact(predicate: str, *arguments: object) -> str:
@@ -23,7 +24,7 @@ def term(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Space:
+class GraphSpace:
     """The graphs on some nodes, of which the first are `named`, and the rest interchangeable.
 
     They are GDAGs with exactly `latent` latent nodes, or mDAGs with at most so many.
@@ -57,17 +58,17 @@ class Space:
             found.append(fact("most_latent", self.latent))
         return "".join([*found, *self._symmetries(n)])
 
-    def read(self, atoms: Atoms) -> Candidate:
-        """Return the graph of a model."""
+    def read(self, atoms: Atoms) -> tuple[GDAG, MDAG]:
+        """Return the graph of a model, and its projection."""
         latent = sorted(v for (v,) in atoms["__latent"])
         new = {v: i for i, v in enumerate([*range(self.observed), *latent])}
         edges = tuple((new[u], new[v]) for u, v in atoms["__edge"])
-        members: dict[int, list[int]] = {}
+        facets: dict[int, list[int]] = {}
         for v, facet in atoms["__member"]:
-            members.setdefault(facet, []).append(v)
+            facets.setdefault(facet, []).append(v)
         names, written = self._names(latent)
         dag = GDAG(names, edges, self.observed, 0, written)
-        return candidate(dag, atoms["__arrow"], members.values())
+        return dag, MDAG.of(names[: self.observed], atoms["__arrow"], facets.values())
 
     def _names(self, latent: Sequence[int]) -> tuple[tuple[str, ...], int]:
         letters = (name for name in ascii_uppercase if name not in self.named)
@@ -93,16 +94,13 @@ class Space:
         for number, (seen, hidden) in enumerate(product(*kinds)):
             to = fixed + seen + hidden
             images = [(f"({u},{v})", f"({to[u]},{to[v]})") for u, v in pairs]
-            images += [
-                (str(face), str(sum(1 << to[v] for v in range(n) if face >> v & 1)))
-                for face in faces
-            ]
+            images += [(str(f), str(node_set(to[v] for v in members(f)))) for f in faces]
             moved = (pair for pair in images if pair[0] != pair[1])
             yield "".join([f"__moves({number},{k},{a},{b})." for k, (a, b) in enumerate(moved)])
 
 
 @dataclass(frozen=True)
-class Neighbourhood(Space):
+class Neighbourhood(GraphSpace):
     """The graphs on the nodes of one graph, whose size is their number of edits from it.
 
     `named` are all its nodes, observed ones first. `pairs` are where a <-> edge may stand.
@@ -130,7 +128,8 @@ class Neighbourhood(Space):
             found += [f"{kind}({node}).", fact("written", node), fact("number", node, v)]
         for v, pair in enumerate(self.pairs, len(self.named)):
             found += [fact("pair", v, *map(term, pair)), fact("number", v, v)]
-            found += [fact("had", v)] * (pair in self.bidirected)
+            if pair in self.bidirected:
+                found.append(fact("had", v))
         found += [fact("had", f"({term(a)},{term(b)})") for a, b in self.arrows]
         return "".join(found)
 

@@ -1,5 +1,6 @@
-"""Users' own rules: criteria, questions about a graph, and searches for graphs.
+"""Users' own rules: criteria, and questions about one graph.
 
-A user's text is screened in this process, and is parsed, grounded and solved only in a
-sandbox. No verdict counts as verified unless the checker accepts its certificate.
+Start with `load.py`, which checks a file, and then `apply.py` or `ask.py`. Only `tokens.py` reads
+a user's text in this process: it is parsed, grounded and solved in a child that can be killed.
+No verdict counts as verified unless the checker accepts its certificate.
 """

@@ -9,7 +9,7 @@ from gdag.asp.solver import Solver
 from gdag.deadline import Deadline, OutOfTime
 from gdag.errors import Place, RuleError
 from gdag.reasoner.user_rules.rules import Rules
-from gdag.reasoner.user_rules.terms import Value, sort_key, value_of
+from gdag.reasoner.user_rules.terms import ShownValue, sort_key, value_of
 from gdag.reasoner.user_rules.vocabulary import vocabulary
 
 Stop = Literal["limit", "timeout"] | None
@@ -18,7 +18,7 @@ Stop = Literal["limit", "timeout"] | None
 class Enumeration(NamedTuple):
     """Each distinct value once, in order, and each answer as positions in that list."""
 
-    values: Sequence[Value]
+    values: Sequence[ShownValue]
     answers: Sequence[Sequence[int]]
     stopped: Stop
 

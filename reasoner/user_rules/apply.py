@@ -2,21 +2,20 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from clingo import Model, Symbol, SymbolType
 
 from gdag.asp.solver import Atoms, Solver
-from gdag.deadline import Deadline, OutOfTime
+from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
-from gdag.errors import LimitError
-from gdag.reasoner.checker.causal import CausalGraph
-from gdag.reasoner.checker.questions.classify import require_verdict
-from gdag.reasoner.checker.reading import Invalid, require
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.apply import SHOW_EVIDENCE, certify, constants
+from gdag.errors import LimitError, Undecided
+from gdag.reasoner.core.confirm import Rejected
+from gdag.reasoner.criteria.apply import SHOW_EVIDENCE, certify, confirm, constants
+from gdag.reasoner.criteria.kind import Certificate
 from gdag.reasoner.user_rules.load import UserCriterion
 
 MAX_MODELS = 100
@@ -29,11 +28,18 @@ class Finding(NamedTuple):
     """What a criterion said of a graph. `note` says why a claim is not verified."""
 
     status: Literal["verified", "claimed", "silent"]
-    certificate: Json | None = None
+    certificate: Certificate | None = None
     note: str = ""
 
 
 SILENT = Finding("silent")
+
+
+@dataclass
+class _Malformed(Exception):
+    """A model's evidence makes no certificate."""
+
+    reason: str
 
 
 def solvers(criterion: UserCriterion, graph: str, deadline: Deadline) -> Iterator[Solver]:
@@ -44,7 +50,7 @@ def solvers(criterion: UserCriterion, graph: str, deadline: Deadline) -> Iterato
         yield criterion.rules.solver(*texts, options=options, deadline=deadline)
 
 
-def judge(criterion: UserCriterion, dag: GDAG, deadline: Deadline) -> Finding:
+def finding_on(criterion: UserCriterion, dag: GDAG, deadline: Deadline) -> Finding:
     """Return the criterion's finding on one graph."""
     grounded = solvers(criterion, numbered_facts(dag), deadline)
     return best_finding(criterion, dag, ((solver, ()) for solver in grounded), deadline)
@@ -63,11 +69,13 @@ def best_finding(
             if not criterion.certificate:
                 return Finding("claimed", note="its header names no kind of certificate")
             try:
-                return Finding("verified", _confirmed(criterion, dag, evidence, deadline))
-            except Invalid as fault:
+                certificate = _certificate(criterion, dag, evidence, deadline)
+                confirm(dag, certificate, criterion.proves, deadline)
+                return Finding("verified", certificate)
+            except (_Malformed, Rejected) as fault:
                 if claim is SILENT and not criterion.proposes:
-                    claim = Finding("claimed", note=f"its evidence was rejected: {fault}")
-            except (OutOfTime, LimitError):
+                    claim = Finding("claimed", note=f"its evidence was rejected: {fault.reason}")
+            except (Undecided, LimitError):
                 if criterion.proposes:
                     deadline.check()
                     continue
@@ -79,11 +87,9 @@ def best_finding(
 
 def _offers(solver: Solver, assume: Sequence[int]) -> Iterator[Sequence[Symbol]]:
     """Yield the evidence of one model, and only if that will not do, of some more."""
-    for limit in (1, MAX_MODELS):
-        found = _shown(solver, assume, limit)
-        yield from found[limit > 1 :]
-        if not found:
-            return
+    if first := _shown(solver, assume, 1):
+        yield from first
+        yield from _shown(solver, assume, MAX_MODELS)[1:]
 
 
 def _shown(solver: Solver, assume: Sequence[int], limit: int) -> list[Sequence[Symbol]]:
@@ -99,21 +105,22 @@ def _shown(solver: Solver, assume: Sequence[int], limit: int) -> list[Sequence[S
     return found
 
 
-def _confirmed(
+def _certificate(
     criterion: UserCriterion, dag: GDAG, evidence: Sequence[Symbol], deadline: Deadline
-) -> Json:
+) -> Certificate:
+    """Return the certificate as a user would store it, unchecked."""
     atoms = Atoms(list, evidence=[_entry(atom, len(dag.names)) for atom in evidence])
     try:
-        # The checker sees exactly what a user would store.
-        certificate: Json = json.loads(json.dumps(certify(criterion, dag, atoms, deadline)))
-        require(certificate, f"the {criterion.certificate} check confirms no witness in it")
-        graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline)
-        require_verdict(graph, certificate, criterion.proves)
-    except (Invalid, OutOfTime, LimitError, MemoryError):
+        certificate: Certificate | None = json.loads(
+            json.dumps(certify(criterion, dag, atoms, deadline))
+        )
+    except (Undecided, LimitError, MemoryError):
         raise
     except Exception:
         # The modules that build certificates expect the evidence of a sound rule.
-        raise Invalid(f"it does not have the form of kind {criterion.certificate}") from None
+        raise _Malformed(f"it does not have the form of kind {criterion.certificate}") from None
+    if certificate is None:
+        raise _Malformed(f"the {criterion.certificate} check confirms no witness in it")
     return certificate
 
 
@@ -123,7 +130,7 @@ def _entry(atom: Symbol, count: int) -> list[Any]:
     many = value.type == SymbolType.Function and not value.name
     nodes = value.arguments if many else [value]
     if not all(v.type == SymbolType.Number and 0 <= v.number < count for v in nodes):
-        raise Invalid(f"{str(atom)[:80]} does not end in a node or a tuple of nodes")
+        raise _Malformed(f"{str(atom)[:80]} does not end in a node or a tuple of nodes")
     return [_key(key), [v.number for v in nodes] if many else value.number]
 
 

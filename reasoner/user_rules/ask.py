@@ -6,70 +6,21 @@
 (('A', 'D'),)
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-
+from gdag.asp.children import in_child
 from gdag.asp.rules import RuleFile
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.facts import facts
 from gdag.errors import InputError, RuleError
 from gdag.files import StrPath
-from gdag.reasoner.core.result import Json, Result
-from gdag.reasoner.display.blocks import Block, Heading, Lines
-from gdag.reasoner.user_rules.answers import Stop, enumerate_answers
-from gdag.reasoner.user_rules.isolation import blaming, sandboxed, suspect
+from gdag.reasoner.user_rules.answers import enumerate_answers
+from gdag.reasoner.user_rules.blame import blaming, suspect
 from gdag.reasoner.user_rules.load import load_rules, read_rules
+from gdag.reasoner.user_rules.result import Answers
 from gdag.reasoner.user_rules.rules import Rules
-from gdag.reasoner.user_rules.terms import Term, Value, to_json, to_text
 from gdag.reasoner.user_rules.vocabulary import depends_on
 
 DEFAULT_LIMIT = 1_000
-
-
-@dataclass(frozen=True)
-class Answers(Result):
-    """What each model shows, smallest first. `stopped` says why there may be more."""
-
-    answers: tuple[tuple[Value, ...], ...]
-    stopped: Stop = None
-    note: str = ""
-
-    @property
-    def complete(self) -> bool:
-        """Whether these are all the answers."""
-        return self.stopped is None
-
-    @property
-    def satisfiable(self) -> bool | None:
-        """Whether there is an answer, or None if time ran out before one was found."""
-        return True if self.answers else False if self.complete else None
-
-    def to_json(self) -> Json:
-        known = {value: to_json(value) for value in set().union(*self.answers)}
-        return {
-            "satisfiable": self.satisfiable,
-            "complete": self.complete,
-            "stopped": self.stopped,
-            "note": self.note,
-            "answers": [[known[value] for value in answer] for answer in self.answers],
-        }
-
-    def blocks(self) -> Iterator[Block]:
-        count = len(self.answers)
-        title = f"{count:,} answer{'s' * (count != 1)}" if count else "no answer"
-        if self.stopped == "limit":
-            title = f"{title}, and there are more; --limit 0 lists them all"
-        elif self.stopped:
-            title = f"{title} before time ran out" if count else "unknown: time ran out"
-        yield Heading(title)
-        words = {value: to_text(value) for value in set().union(*self.answers)}
-        if count == 1 and any(isinstance(value, Term | frozenset) for value in words):
-            yield Lines([words[value] for value in self.answers[0]])
-        elif count:
-            yield Lines(["{" + ", ".join([words[v] for v in each]) + "}" for each in self.answers])
-        if self.note:
-            yield Lines([self.note])
 
 
 def ask(
@@ -95,7 +46,7 @@ def ask(
     _require_fit(checked, graph, minimal)
     try:
         with blaming(checked):
-            values, answers, stopped = sandboxed(
+            values, answers, stopped = in_child(
                 enumerate_answers, checked, facts(graph), minimal, limit, deadline=deadline
             )
     except OutOfTime:

@@ -42,7 +42,7 @@ class Vocabulary(Result):
 
     def blocks(self) -> Iterator[Block]:
         yield Heading("Your rules may read all of these, and derive those marked +.")
-        rows = [("+" * (p.role == "accepts"), p, p.meaning) for p in vocabulary().values()]
+        rows = [("+" if p.role == "accepts" else "", p, p.meaning) for p in vocabulary().values()]
         yield Table(("", "predicate", "meaning"), rows)
 
 

@@ -10,7 +10,7 @@ from gdag.asp.rules import RuleFile
 from gdag.deadline import Deadline
 from gdag.errors import Place, RuleError, suggestion
 from gdag.reasoner.user_rules.rules import Mention, Rules, place_of
-from gdag.reasoner.user_rules.syntax import Atom, Statement, parse
+from gdag.reasoner.user_rules.syntax import Atom, RuleStatement, parse
 from gdag.reasoner.user_rules.vocabulary import vocabulary
 
 CONCLUSIONS = ("applies/0", "evidence/2")
@@ -24,7 +24,7 @@ _NOT_NODES = "QRS"
 
 
 def checked(file: RuleFile, code: str, use: str, deadline: Deadline) -> Rules:
-    """Return screened text as rules for one `use`: "criterion", "question" or "search"."""
+    """Return `plain_code` as rules for one `use`: "criterion", "question" or "search"."""
     return _Checks(file, code, use).rules()
 
 
@@ -42,7 +42,7 @@ class _Checks:
 
     def rules(self) -> Rules:
         if not self.statements:
-            hint = "; `gdag rules new FILE` writes a template" * (self.use == "criterion")
+            hint = "; `gdag rules new FILE` writes a template" if self.use == "criterion" else ""
             raise RuleError(f"there are no rules here{hint}", Place(self.file.path))
         self.check_constructs()
         self.check_heads()
@@ -81,8 +81,8 @@ class _Checks:
         return {signature: self.place(node) for signature, node in first.items()}
 
     def check_constructs(self) -> None:
-        for node in self.parts(ASTType.TheoryAtom):
-            raise RuleError("gdag has no theory solver for & atoms", self.place(node))
+        if theory := self.parts(ASTType.TheoryAtom):
+            raise RuleError("gdag has no theory solver for & atoms", self.place(theory[0]))
         for node in self.parts(ASTType.Function):
             if node.external:
                 raise RuleError("rule files cannot call functions with @", self.place(node))
@@ -90,7 +90,7 @@ class _Checks:
     def check_heads(self) -> None:
         known = vocabulary()
         wanted = [s for s, predicate in known.items() if predicate.role == "accepts"]
-        wanted += CONCLUSIONS * (self.use == "criterion")
+        wanted += CONCLUSIONS if self.use == "criterion" else ()
         for signature, place in self.derives.items():
             predicate = known.get(signature.removeprefix("-"))
             if predicate and signature not in wanted:
@@ -100,9 +100,10 @@ class _Checks:
                     place,
                 )
             # A misspelt head raises no warning: the library just never hears of it.
-            if signature not in wanted and signature not in self.reads and self.use != "question":
-                for meant in get_close_matches(signature, wanted, n=1, cutoff=0.8):
-                    raise RuleError(f"nothing reads {signature}; did you mean {meant}?", place)
+            unread = signature not in wanted and signature not in self.reads
+            meant = get_close_matches(signature, wanted, n=1, cutoff=0.8) if unread else []
+            if meant and self.use != "question":
+                raise RuleError(f"nothing reads {signature}; did you mean {meant[0]}?", place)
 
     def check_bodies(self) -> None:
         known = {*vocabulary(), *self.derives, *map(_signature, self.parts(ASTType.Defined))}
@@ -124,7 +125,9 @@ class _Checks:
         exempt = own_sets if own_sets & self.reads.keys() else set()
         for library, (declarer, letter) in _DECLARERS.items():
             declared = {_label(a.arguments[0]) for a in self.heads if a.signature == declarer}
-            for atom in (*self.heads, *self.bodies) if None not in declared else ():
+            if None in declared:
+                continue
+            for atom in (*self.heads, *self.bodies):
                 predicate = vocabulary().get(atom.signature)
                 if not predicate or predicate.library != library or atom.signature in exempt:
                     continue
@@ -152,7 +155,7 @@ class _Checks:
                 if fixed and node.symbol.type != SymbolType.String and str(node) not in constants:
                     yield Mention(None, str(node), self.place(node))
 
-    def growing(self) -> Statement | None:
+    def growing(self) -> RuleStatement | None:
         """Return a rule that may feed itself ever new terms."""
         feeds: dict[str, set[str]] = {}
         for statement in self.statements:
@@ -199,7 +202,7 @@ def _label(term: AST) -> str | None:
     return None
 
 
-def _builds_terms(statement: Statement) -> bool:
+def _builds_terms(statement: RuleStatement) -> bool:
     simple = (ASTType.Variable, ASTType.SymbolicTerm)
     terms = [term for atom in statement.derives for term in atom.arguments]
     terms += [term for atom in statement.reads for term in atom.arguments if _computes(term)]
@@ -213,6 +216,6 @@ def _computes(term: AST) -> bool:
     return term.ast_type in (ASTType.BinaryOperation, ASTType.Interval)
 
 
-def _breadth(statement: Statement) -> tuple[int, int]:
+def _breadth(statement: RuleStatement) -> tuple[int, int]:
     variables = {node.name for node in statement.parts.get(ASTType.Variable, ())}
     return len(statement.parts.get(ASTType.Interval, ())), len(variables)

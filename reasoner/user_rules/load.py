@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from gdag.asp.children import in_child
 from gdag.asp.criterion import Criterion
 from gdag.asp.rules import RuleFile
 from gdag.asp.sandbox import Crashed
@@ -14,11 +15,12 @@ from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
 from gdag.errors import InputError, Place, RuleError
 from gdag.files import StrPath, display_name, read_text
+from gdag.reasoner.criteria.apply import constants
+from gdag.reasoner.user_rules.blame import blaming, runaway
 from gdag.reasoner.user_rules.header import check_header
-from gdag.reasoner.user_rules.isolation import blaming, runaway, sandboxed
 from gdag.reasoner.user_rules.lint import checked
 from gdag.reasoner.user_rules.rules import Rules
-from gdag.reasoner.user_rules.text import screened
+from gdag.reasoner.user_rules.tokens import plain_code
 from gdag.reasoner.user_rules.vocabulary import sealed
 
 MAX_BYTES = 2**20
@@ -54,9 +56,9 @@ def read_rules(path: StrPath) -> tuple[str, str]:
 
 def load_rules(file: RuleFile, use: str) -> Rules:
     """Return a file that passes the static checks for a "criterion", "question" or "search"."""
-    code = screened(file.path, file.text)
+    code = plain_code(file.path, file.text)
     try:
-        return sandboxed(checked, file, code, use, deadline=Deadline(DEFAULT_TIMEOUT))
+        return in_child(checked, file, code, use, deadline=Deadline(DEFAULT_TIMEOUT))
     except OutOfTime:
         raise RuleError("time ran out while the rules were checked", Place(file.path)) from None
     except (Crashed, MemoryError):
@@ -90,8 +92,8 @@ def _probe(criterion: UserCriterion, deadline: Deadline) -> None:
     rules, seconds = criterion.rules, min(PROBE_SECONDS, max(deadline.remaining, 1.0))
     try:
         with blaming(rules):
-            sandboxed(_warm_up, deadline=Deadline(DEFAULT_TIMEOUT))
-            sandboxed(_ground, criterion, deadline=Deadline(seconds))
+            in_child(_warm_up, deadline=Deadline(DEFAULT_TIMEOUT))
+            in_child(_ground, criterion, deadline=Deadline(seconds))
     except OutOfTime:
         raise runaway(rules, f"do not ground in {seconds:.2g} s on a four-node graph") from None
 
@@ -101,7 +103,7 @@ def _warm_up(deadline: Deadline) -> None:
 
 
 def _ground(criterion: UserCriterion, deadline: Deadline) -> None:
-    options = [f"--const={name}={value}" for name, value in criterion.attempts[0].items()]
+    options = constants(criterion.attempts[0])
     criterion.rules.solver(numbered_facts(_INSTRUMENTAL), options=options, deadline=deadline)
 
 

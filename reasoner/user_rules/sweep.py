@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from gdag.asp.children import in_child
 from gdag.asp.criterion import Criterion
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver
@@ -10,8 +11,8 @@ from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
 from gdag.errors import RuleError
-from gdag.reasoner.user_rules.apply import SILENT, Finding, best_finding, judge, solvers
-from gdag.reasoner.user_rules.isolation import blaming, sandboxed
+from gdag.reasoner.user_rules.apply import SILENT, Finding, best_finding, finding_on, solvers
+from gdag.reasoner.user_rules.blame import blaming
 from gdag.reasoner.user_rules.load import UserCriterion
 from gdag.reasoner.user_rules.vocabulary import renamed
 
@@ -21,10 +22,10 @@ _SMALL = 7
 
 
 def apply_many(criterion: Criterion, dags: Sequence[GDAG], deadline: Deadline) -> list[str]:
-    """Return "verified", "claimed" or "silent" for each graph. The work is sandboxed."""
+    """Return "verified", "claimed" or "silent" for each graph. A child process does the work."""
     assert isinstance(criterion, UserCriterion)
     with blaming(criterion.rules):
-        return sandboxed(_statuses, criterion, dags, deadline=deadline)
+        return in_child(_statuses, criterion, dags, deadline=deadline)
 
 
 def _statuses(criterion: UserCriterion, dags: Sequence[GDAG], deadline: Deadline) -> list[str]:
@@ -55,7 +56,7 @@ def findings(
             runs = ((each.solver, each.fix(dag)) for each in shared[key])
             yield best_finding(criterion, dag, runs, deadline)
         else:
-            yield judge(criterion, dag, deadline)
+            yield finding_on(criterion, dag, deadline)
 
 
 def _order(dag: GDAG) -> list[int]:

@@ -20,7 +20,7 @@ class Atom(NamedTuple):
 
 
 @dataclass
-class Statement:
+class RuleStatement:
     """A statement's atoms, and all the nodes of its tree by type."""
 
     node: AST
@@ -29,8 +29,8 @@ class Statement:
     parts: dict[ASTType, list[AST]] = field(default_factory=dict)
 
 
-def parse(file: RuleFile, code: str) -> list[Statement]:
-    """Return the statements of screened text."""
+def parse(file: RuleFile, code: str) -> list[RuleStatement]:
+    """Return the statements of what `plain_code` gave."""
     nodes: list[AST] = []
     messages: list[str] = []
 
@@ -47,8 +47,8 @@ def parse(file: RuleFile, code: str) -> list[Statement]:
     return [_statement(node) for node in nodes[1:]]
 
 
-def _statement(root: AST) -> Statement:
-    statement = Statement(root)
+def _statement(root: AST) -> RuleStatement:
+    statement = RuleStatement(root)
     pending = [(root, False)]
     while pending:
         node, in_head = pending.pop()

@@ -13,14 +13,14 @@ class Term(NamedTuple):
     """An atom such as `adjust("Z")`, or a constant. A plain tuple has the name ""."""
 
     name: str
-    arguments: tuple["Value", ...] = ()
+    arguments: tuple["ShownValue", ...] = ()
 
 
-Value: TypeAlias = str | int | frozenset[str] | Term
+ShownValue: TypeAlias = str | int | frozenset[str] | Term
 """A node or other string, a number, a set of the library `subsets`, or a term."""
 
 
-def value_of(symbol: Symbol, depth: int = 0) -> Value:
+def value_of(symbol: Symbol, depth: int = 0) -> ShownValue:
     """Convert one symbol. Raise `RecursionError` if it is too deep to print."""
     if depth > _MAX_DEPTH:
         raise RecursionError
@@ -37,10 +37,10 @@ def value_of(symbol: Symbol, depth: int = 0) -> Value:
             case (str(node), frozenset(rest)):
                 return rest | {node}
         return frozenset()
-    return Term("-" * symbol.negative + name, arguments)
+    return Term(f"-{name}" if symbol.negative else name, arguments)
 
 
-def sort_key(value: Value) -> tuple[Any, ...]:
+def sort_key(value: ShownValue) -> tuple[Any, ...]:
     """Return a key that orders values of any kinds, with X2 before X10."""
     if isinstance(value, Term):
         return 3, value.name, [sort_key(argument) for argument in value.arguments]
@@ -49,7 +49,7 @@ def sort_key(value: Value) -> tuple[Any, ...]:
     return (0, value) if isinstance(value, int) else (1, natural(value))
 
 
-def to_text(value: Value) -> str:
+def to_text(value: ShownValue) -> str:
     """Return a value with each name spelt as in a graph."""
     if isinstance(value, Term):
         inside = ", ".join(map(to_text, value.arguments))
@@ -62,7 +62,7 @@ def to_text(value: Value) -> str:
     return quote(value) if value.isdigit() else spell(value)
 
 
-def to_json(value: Value) -> Any:
+def to_json(value: ShownValue) -> Any:
     """Return a string, a number, a list for a tuple, or an object for a set or a term."""
     if isinstance(value, Term):
         arguments = [to_json(argument) for argument in value.arguments]

@@ -63,7 +63,6 @@ from .reasoner.structure.separation import separated as separated
 from .reasoner.structure.separation import separated_many as separated_many
 from .reasoner.supports.result import Feasibility as Feasibility
 from .reasoner.supports.support import support as support
-from .reasoner.user_rules.ask import Answers as Answers
 from .reasoner.user_rules.ask import ask as ask
 from .reasoner.user_rules.catalogue import Catalogue as Catalogue
 from .reasoner.user_rules.catalogue import Vocabulary as Vocabulary
@@ -71,7 +70,8 @@ from .reasoner.user_rules.catalogue import list_predicates as list_predicates
 from .reasoner.user_rules.catalogue import list_rules as list_rules
 from .reasoner.user_rules.catalogue import rule_text as rule_text
 from .reasoner.user_rules.catalogue import start_rules as start_rules
-from .reasoner.user_rules.testing import Trial as Trial
+from .reasoner.user_rules.result import Answers as Answers
+from .reasoner.user_rules.result import Trial as Trial
 from .reasoner.user_rules.testing import check_rules as check_rules
 from .reasoner.verify import Verification as Verification
 from .reasoner.verify import verify as verify

@@ -8,10 +8,10 @@ import pytest
 
 import gdag
 from gdag.asp.criterion import criterion_named
-from gdag.reasoner.census.sampling import random_shape
-from gdag.reasoner.enumeration.gdags import GdagRules, shape_of
-from gdag.reasoner.enumeration.graphs import shapes
-from gdag.reasoner.enumeration.sieve import Sieve
+from gdag.reasoner.census.sampling import random_mdag
+from gdag.reasoner.enumeration.gdags import GdagRules, projection_of
+from gdag.reasoner.enumeration.graphs import mdags
+from gdag.reasoner.enumeration.grounded import GroundedCriteria
 from helpers import oracles
 
 
@@ -55,14 +55,14 @@ def test_the_irreducible_graphs_of_up_to_six_nodes_are_the_21():
 @pytest.mark.parametrize("n", [4, 5])
 def test_no_criterion_fires_where_the_hlp_condition_holds(n):
     rng = Random(9)
-    graphs = list(shapes(4)) if n == 4 else [random_shape(rng, 5) for _ in range(1200)]
-    hlp = Sieve(criterion_named("hlp"), n)
-    uninteresting = [shape for shape in graphs if hlp.fires(shape)]
+    graphs = list(mdags(4)) if n == 4 else [random_mdag(rng, 5) for _ in range(1200)]
+    grounded = GroundedCriteria()
+    uninteresting = [graph for graph in graphs if grounded.fires(criterion_named("hlp"), graph)]
     assert len(uninteresting) > 400
     names = ["e-separation", "skeleton", "perfect-correlation", "independence-pattern"]
     for name in [*names, "three-outcome", "switch"]:
-        sieve = Sieve(criterion_named(name), n)
-        assert not any(map(sieve.fires, uninteresting)), name
+        criterion = criterion_named(name)
+        assert not any(grounded.fires(criterion, graph) for graph in uninteresting), name
 
 
 def test_projections_read_in_bulk_equal_those_read_one_by_one():
@@ -70,7 +70,7 @@ def test_projections_read_in_bulk_equal_those_read_one_by_one():
     for edges in (rng.getrandbits(21) for _ in range(8)):
         projections = rules.projections(edges)
         for latent in rng.sample(range(128), 16):
-            assert projections[latent] == shape_of(7, edges, latent)
+            assert projections[latent] == projection_of(7, edges, latent)
 
 
 def test_the_maximal_graphs_that_the_graphical_tests_leave_include_hard_7():

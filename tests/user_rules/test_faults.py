@@ -6,8 +6,8 @@ import signal
 import pytest
 
 import gdag
+from gdag.asp import children
 from gdag.errors import RuleError
-from gdag.reasoner.user_rules import isolation as guard
 
 QUERY = "source(cut, X) :- observed(X). "
 
@@ -121,7 +121,7 @@ def test_the_death_of_an_idle_child_is_not_blamed_on_the_rules():
     graph = gdag.parse("A -> B")
     gdag.ask(graph, text="p.")
     gdag.ask(graph, text="p.")
-    for sandbox, _ in guard._idle:
+    for sandbox, _ in children._idle:
         if sandbox._child:
             os.kill(sandbox._child.pid, signal.SIGTERM)
     assert gdag.ask(graph, text="#show V : edge(V, _).").answers == (("A",),)

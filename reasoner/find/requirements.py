@@ -10,17 +10,18 @@ from gdag.dsl.names import in_order, spell
 from gdag.dsl.parser import parse_independence
 from gdag.dsl.spec import Independence
 from gdag.errors import InputError
+from gdag.reasoner.core.nodes import members, node_set, subsets
 from gdag.reasoner.find.spaces import fact, term
 from gdag.reasoner.structure.graph import parse
 from gdag.reasoner.structure.queries import NumberedQuery, as_names, numbered
 from gdag.reasoner.structure.separation import answer_queries
 from gdag.reasoner.user_rules.rules import Rules
 
-Statement = str | Independence
+Stated = str | Independence
 
 
 @dataclass(frozen=True)
-class Wishes:
+class Requirements:
     """The conditions of one search. With `exactly`, `independent` and its consequences are all."""
 
     edges: tuple[Edge, ...] = ()
@@ -86,7 +87,7 @@ def read_edges(texts: str | Iterable[str | Edge]) -> tuple[Edge, ...]:
     return tuple(found)
 
 
-def read_statements(statements: Statement | Iterable[Statement]) -> tuple[Independence, ...]:
+def read_statements(statements: Stated | Iterable[Stated]) -> tuple[Independence, ...]:
     """Return statements such as "X _||_ Y | Z", each on sets that do not meet."""
     listed = [statements] if isinstance(statements, str | Independence) else statements
     found = []
@@ -101,9 +102,9 @@ def independences_of(graph: Diagram) -> tuple[Independence, ...]:
     """Return every observed d-separation of two nodes."""
     dag = graph.dag
     queries = [
-        NumberedQuery([x], [y], given)
+        NumberedQuery([x], [y], members(given))
         for x, y in combinations(dag.observed, 2)
-        for given in _subsets([v for v in dag.observed if v not in (x, y)])
+        for given in subsets(node_set(dag.observed) - node_set((x, y)))
     ]
     answers = zip(queries, answer_queries(dag, queries), strict=True)
     return tuple(Independence(*map(dag.named, query)) for query, holds in answers if holds)
@@ -114,10 +115,6 @@ def _elementary(statement: Independence, named: Sequence[str]) -> Iterator[tuple
     if statement.deleted:
         name = spell(statement.deleted[0])
         raise InputError(f"--exactly lists d-separations, so a statement cannot delete {name}")
-    given = sum(1 << named.index(name) for name in statement.given)
+    given = node_set(map(named.index, statement.given))
     for x, y in product(statement.x, statement.y):
         yield named.index(x), named.index(y), given
-
-
-def _subsets(nodes: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    return (chosen for size in range(len(nodes) + 1) for chosen in combinations(nodes, size))

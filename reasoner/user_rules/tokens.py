@@ -29,7 +29,7 @@ def place_at(path: str, text: str, offset: int) -> Place:
     return Place(path, text.count("\n", 0, offset) + 1, offset - start + 1, line)
 
 
-def screened(path: str, text: str) -> str:
+def plain_code(path: str, text: str) -> str:
     """Return the text with comments and odd spaces blanked: clingo reads what was checked."""
     pieces, kept_from, position, depth, length = [], 0, 0, 0, 0
     while match := _TOKEN.search(text, position):

@@ -1,0 +1,106 @@
+"""Apply criteria to many small mDAGs, grounding each once and assuming each graph in turn."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from clingo import Model
+
+from gdag.asp.criterion import Criterion
+from gdag.asp.rules import program
+from gdag.asp.solver import Atoms, Solver, read_atoms
+from gdag.deadline import NEVER, Deadline
+from gdag.reasoner.criteria.apply import SHOW_EVIDENCE, certify, constants, first_certificate
+from gdag.reasoner.criteria.kind import Certificate
+from gdag.reasoner.enumeration.packed import encode, pack, unpack, upward_pairs
+from gdag.reasoner.structure.mdag import MDAG
+
+# The rule file that guesses the graph, and clingo's options.
+_ONE_GRAPH = ("census/mdags", "--project=show")
+_ALL_FACETS = ("census/complexes", "--project=project", "--opt-mode=enum")
+
+
+class GuessedGraph(NamedTuple):
+    """A grounded program, and the literals of the graph that it guesses."""
+
+    solver: Solver
+    edges: list[int | None]
+    choices: list[int | None]
+
+    @classmethod
+    def of(cls, solver: Solver, n: int, edge: str, choice: str, choices: int) -> "GuessedGraph":
+        """Find the atoms `edge(U, V)` on n nodes, and those from `choice(0)` onwards."""
+        edges = [solver.literal(edge, u, v) for u, v in upward_pairs(n)]
+        return cls(solver, edges, [solver.literal(choice, i) for i in range(choices)])
+
+    def fix(self, edges: int, chosen: int | None = None) -> list[int]:
+        """Return the assumptions for these edges, and for these choices if they are given."""
+        fixed = _signed(self.edges, edges)
+        return fixed if chosen is None else fixed + _signed(self.choices, chosen)
+
+
+class GroundedCriteria:
+    """The built-in criteria, each grounded once for each size. Use it from one thread."""
+
+    def __init__(self) -> None:
+        self._guesses: dict[tuple[str, int, tuple[str, ...]], list[GuessedGraph]] = {}
+
+    def fires(self, criterion: Criterion, packed: int, deadline: Deadline = NEVER) -> bool:
+        """Return whether the rule has a model, which settles the graph unless it only proposes."""
+        n, arrows, facets = unpack(packed)
+        guesses = self._attempts(criterion, n, _ONE_GRAPH, deadline)
+        return any(guess.solver.satisfiable(guess.fix(arrows, facets)) for guess in guesses)
+
+    def certificate(
+        self, criterion: Criterion, mdag: MDAG, deadline: Deadline
+    ) -> Certificate | None:
+        """Return the certificate, unchecked, for an mDAG whose arrows point upwards, or None."""
+
+        def build(atoms: Atoms) -> Certificate | None:
+            return certify(criterion, mdag.dag, atoms, deadline)
+
+        n, arrows, facets = unpack(encode(mdag))
+        for guess in self._attempts(criterion, n, _ONE_GRAPH, deadline):
+            if found := first_certificate(guess.solver, build, guess.fix(arrows, facets)):
+                return found
+        return None
+
+    def firing(
+        self, criterion: Criterion, dag: int, wanted: Collection[int], deadline: Deadline
+    ) -> dict[int, Atoms | None]:
+        """Return all mDAGs on the arrows of a packed DAG where the rule has a model.
+
+        The model comes with those that are `wanted`. This needs n <= 5.
+        """
+        n, arrows, _ = unpack(dag)
+        found: dict[int, Atoms | None] = {}
+
+        def visit(model: Model) -> None:
+            packed = pack(n, arrows, model.cost[0] << 3)
+            found[packed] = read_atoms(model.symbols(shown=True)) if packed in wanted else None
+
+        for guess in self._attempts(criterion, n, _ALL_FACETS, deadline):
+            guess.solver.each(visit, guess.fix(arrows))
+        return found
+
+    def _attempts(
+        self, criterion: Criterion, n: int, mode: tuple[str, ...], deadline: Deadline
+    ) -> Iterator[GuessedGraph]:
+        key = criterion.name, n, mode
+        if key not in self._guesses:
+            space, *options = mode
+            rules = criterion.program(without=("projection", "graph"))
+            texts = program(space), rules, SHOW_EVIDENCE
+            solvers = (
+                Solver(*texts, options=[*options, *constants({**attempt, "n": n})])
+                for attempt in criterion.attempts
+            )
+            self._guesses[key] = [
+                GuessedGraph.of(each, n, "arrow", "chosen", 2**n) for each in solvers
+            ]
+        for guess in self._guesses[key]:
+            guess.solver.deadline = deadline
+            yield guess
+
+
+def _signed(literals: list[int | None], bits: int) -> list[int]:
+    return [x if bits >> i & 1 else -x for i, x in enumerate(literals) if x]
