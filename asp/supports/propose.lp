@@ -1,13 +1,11 @@
 %! name = "propose a support"
-%! summary = "Supports of up to k outcomes, on any alphabets, that might be witnesses."
+%! summary = "Supports of up to k outcomes, on any alphabets, that pass the tests of independence."
 %! reads = ["separation", "skeleton"]
-%! [inputs]
-%! "smaller_are_feasible" = "every support of fewer than k outcomes has a classical model"
 %! [derives]
+%! "row(I)" = "I numbers an outcome"
+%! "pair(I,J)" = "I < J are outcomes"
 %! "same(V,I,J)" = "outcomes I and J agree on node V"
 %! "root(V,I,J)" = "outcomes I < J differ on V, though they agree on all of its parents"
-
-#defined smaller_are_feasible/0.
 
 % Only which outcomes agree on a node matters, so each node partitions the outcomes.
 row(0..k-1).
@@ -34,24 +32,6 @@ _holds(X, Y, Z) :- separated((X, Y, Z), Y).
 _agree(Z, I, J) :- _holds(_, _, Z), row(I), row(J), same(V, I, J) : observed(V), Z & 2**V > 0.
 _mixed(X, Y, Z, I, J) :- _holds(X, Y, Z), _agree(Z, I, L), same(X, I, L), same(Y, J, L), I != J.
 :- _holds(X, Y, Z), _agree(Z, I, J), I != J, not _mixed(X, Y, Z, I, J).
-
-% A source serves two outcomes if it feeds all their roots.
-_feeds(F, V) :- member(V, F).
-_feeds(noise(V), V) :- observed(V), not member(V, _).
-_serves(F, I, J) :- _feeds(F, _), pair(I, J), not root(V, I, J) : observed(V), not _feeds(F, V).
-_serves(F, J, I) :- _serves(F, I, J), I < J.
-
-% A source that serves every pair across two feasible groups of outcomes can choose between
-% them, so their union is feasible too. A group is a bit mask.
-_group(1..2**k - 1).
-_in(I, A) :- _group(A), row(I), A & 2**I > 0.
-_split(A, B) :- _group(A), _group(B), A < B, A & B = 0.
-_feasible(2**I) :- row(I).
-_feasible(A) :- _group(A), A < 2**k - 1, smaller_are_feasible.
-_feasible(A + B) :-
-    _split(A, B), _feasible(A), _feasible(B), _feeds(F, _),
-    _serves(F, I, J) : _in(I, A), _in(J, B).
-:- _feasible(2**k - 1).
 
 #show same/3.
 #show root/3.

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, TypedDict
+from typing import Any
 
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import spell
 from gdag.reasoner.display.blocks import Lines
+from gdag.reasoner.supports.problem import WitnessTable as WitnessTable
 
 _SHOWN = 20
 
@@ -17,14 +18,6 @@ Evidence = defaultdict[Any, list[Any]]
 A key is a word, or for a term such as `shows(1,2)` the tuple `("shows", 1, 2)`. Each value
 is a node's name or a list of names.
 """
-
-
-class WitnessTable(TypedDict):
-    """A distribution: the observed nodes, its outcomes, and their probabilities as fractions."""
-
-    nodes: list[str]
-    rows: list[list[int]]
-    p: list[str]
 
 
 def varying_nodes(witness: WitnessTable) -> list[str]:

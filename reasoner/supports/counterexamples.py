@@ -33,7 +33,9 @@ class Counterexamples:
         sizes = [c for c in range(2, outcomes + 1) if outcomes <= c**count <= _FEW_WORLDS]
         if outcomes > 5 and len(sizes) > 1 and sizes[0] == 2:
             del sizes[0]
-        self.sizes = sorted({*sizes[:1], *sizes[-1:]}) or [2] * (2**count <= _MOST_WORLDS)
+        if not sizes and 2**count <= _MOST_WORLDS:
+            sizes = [2]
+        self.sizes = sorted({*sizes[:1], *sizes[-1:]})
         self._grounded: dict[int, tuple[Solver, dict[Triple, int]]] = {}
 
     def against(self, roots: Sequence[Triple]) -> Iterable[Triple] | None:

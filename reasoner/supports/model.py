@@ -9,10 +9,27 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import product
 from operator import or_
+from typing import TypedDict
 
 from gdag.deadline import Deadline
-from gdag.reasoner.core.result import Json
+from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.supports.problem import Problem
+
+
+class ResponseTable(TypedDict):
+    """Each entry lists the parents' values, the sources' values, and what the node may show."""
+
+    node: str
+    parents: list[str]
+    sources: list[int]
+    table: list[list[list[int | str]]]
+
+
+class ResponseTables(TypedDict):
+    """A model as certificates hold it, with the number of values of each source."""
+
+    sources: list[int]
+    responses: list[ResponseTable]
 
 
 class Grid:
@@ -81,12 +98,12 @@ class Model:
         """Return the rows of the support that no world gives."""
         return [row for row, leaf in enumerate(self.problem.leaves) if not self.reaching[leaf]]
 
-    def to_json(self, rows: Iterable[int]) -> Json:
+    def to_json(self, rows: Iterable[int]) -> ResponseTables:
         """Return the model without the source values and entries that these rows can spare."""
         problem = self.problem
         kept, worlds = self._needed_values([self.reaching[problem.leaves[row]] for row in rows])
         used = [s for s, values in enumerate(kept) if len(values) > 1]
-        tables: list[defaultdict[tuple[object, ...], list[int | str]]]
+        tables: list[defaultdict[tuple[Outcome, Outcome], list[int | str]]]
         tables = [defaultdict(list) for _ in problem.names]
         for v, context, value in problem.forced:
             tables[v][context, ()].append(value)
@@ -105,7 +122,7 @@ class Model:
                     "parents": [problem.names[u] for u in problem.parents[v]],
                     "sources": [i for i, s in enumerate(used) if v in problem.sources[s]],
                     "table": [
-                        [list(context), list(setting), values]  # type: ignore[call-overload]
+                        [list(context), list(setting), values]
                         for (context, setting), values in sorted(tables[v].items(), key=repr)
                     ],
                 }

@@ -2,13 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
-from gdag.reasoner.checker.witness import Outcome
-from gdag.reasoner.core.result import Json
+from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.structure.mdag import MDAG
+
+
+class OutcomeTable(TypedDict):
+    """Outcomes as certificates hold them, with a column for each observed node."""
+
+    nodes: list[str]
+    rows: list[list[int | str]]
+
+
+class WitnessTable(OutcomeTable):
+    """A distribution: outcomes, and their probabilities as fractions."""
+
+    p: list[str]
 
 
 class Option(NamedTuple):
@@ -91,8 +103,8 @@ class Problem:
             facts += [f"follows({x},{o},{y})." for o, y in onward.items()]
         return "".join(facts)
 
-    def table(self, rows: Iterable[int]) -> Json:
-        """Return some of the outcomes, as certificates hold them."""
+    def table(self, rows: Iterable[int]) -> OutcomeTable:
+        """Return some of the outcomes."""
         return {"nodes": list(self.names), "rows": [list(self.outcomes[row]) for row in rows]}
 
 

@@ -2,14 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypedDict
 
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import spell
-from gdag.reasoner.checker.witness import Outcome
 from gdag.reasoner.core.result import FORMAT, Json, Result
+from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.display.blocks import Block, Heading, Picture, Table
+from gdag.reasoner.supports.model import ResponseTables
+from gdag.reasoner.supports.problem import OutcomeTable
 
 _LARGEST_MODEL = 80
+
+
+class SupportCertificate(TypedDict, total=False):
+    """A model, or a conflict. A minimal conflict has a model `without` each of its rows."""
+
+    model: ResponseTables
+    conflict: OutcomeTable
+    minimal: bool
+    without: list[ResponseTables]
 
 
 @dataclass(frozen=True)
@@ -22,18 +34,18 @@ class Feasibility(Result):
     graph: Diagram
     outcomes: tuple[Outcome, ...]
     feasible: bool | None
-    certificate: Json | None = None
+    certificate: SupportCertificate | None = None
     note: str = ""
 
     @property
-    def model(self) -> Json | None:
+    def model(self) -> ResponseTables | None:
         """If feasible, the sizes of the "sources" and each node's table of "responses"."""
-        return (self.certificate or {}).get("model")
+        return self.certificate.get("model") if self.certificate else None
 
     @property
     def conflict(self) -> tuple[Outcome, ...] | None:
         """If infeasible, outcomes that cannot all occur unless one outside the support does."""
-        table = (self.certificate or {}).get("conflict")
+        table = self.certificate.get("conflict") if self.certificate else None
         return tuple(map(tuple, table["rows"])) if table else None
 
     def to_json(self) -> Json:
@@ -68,7 +80,7 @@ class Feasibility(Result):
         if self.certificate:
             yield "An independent checker confirmed the certificate."
 
-    def _model(self, model: Json) -> Iterator[Block]:
+    def _model(self, model: ResponseTables) -> Iterator[Block]:
         stem = "S"
         while any(name.removeprefix(stem).isdigit() for name in self.graph.nodes if stem in name):
             stem += "S"

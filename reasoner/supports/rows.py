@@ -9,8 +9,8 @@ from gdag.dsl.names import listed, spell
 from gdag.dsl.spec import Excerpt
 from gdag.dsl.values import as_value
 from gdag.errors import InputError
-from gdag.reasoner.checker.witness import Outcome
 from gdag.reasoner.data.distribution import Distribution
+from gdag.reasoner.data.weights import Outcome
 
 if TYPE_CHECKING:
     from gdag.dsl.tables import Source

@@ -12,25 +12,24 @@ Each model that it finds fits many other supports too, and all of those are then
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from itertools import permutations
+from fractions import Fraction
+from itertools import combinations, permutations
 from math import factorial
 from typing import NamedTuple
 
+from gdag.asp.criterion import criterion_named
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver
-from gdag.deadline import Deadline, OutOfTime
+from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
 from gdag.errors import LimitError
-from gdag.reasoner.checker.causal import CausalGraph
-from gdag.reasoner.checker.kinds.support import check
-from gdag.reasoner.checker.reading import Invalid
-from gdag.reasoner.checker.witness import Outcome
-from gdag.reasoner.core.result import Json
+from gdag.reasoner.data.independences import in_i
+from gdag.reasoner.data.weights import Outcome
+from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.structure.projection import mdag
 from gdag.reasoner.supports.counterexamples import Counterexamples, Triple, triples
-from gdag.reasoner.supports.witness import certificate, distribution_in_i
+from gdag.reasoner.supports.witness import ImpossibleSupport, certificate, distribution_in_i
 
 MAX_OBSERVED = 8
 MAX_OUTCOMES = 8
@@ -39,8 +38,6 @@ MAX_OUTCOMES = 8
 # the outcomes are proposed sorted, and it is applied in a sample of the sorted orders.
 _ALL_ORDERS = 120
 _SOME_ORDERS = 30
-# Hints are worth no more time than the search that they might save.
-_HINT_SECONDS = 0.02
 
 
 class Size(NamedTuple):
@@ -51,23 +48,27 @@ class Size(NamedTuple):
 
 
 def find_witness(
-    dag: GDAG, deadline: Deadline, outcomes: int = 4, hints: Iterable[Json] = ()
-) -> Json | None:
-    """Return a checked certificate with up to this many outcomes, or None if none was found.
+    dag: GDAG, deadline: Deadline, outcomes: int = 4, hints: Sequence[ImpossibleSupport] = ()
+) -> ImpossibleSupport | None:
+    """Return a witness with up to this many outcomes, unconfirmed, or None if none was found.
 
-    Up to four outcomes, None means that there is none. `hints` are earlier certificates,
-    which are checked on this graph first.
+    Up to four outcomes, None means that there is none. `hints` are the certificates of other
+    graphs on the same nodes, whose witnesses are tried first.
     """
-    graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline.within(_HINT_SECONDS))
-    for hint in hints:
-        with suppress(Invalid, OutOfTime):
-            check(graph, hint)
-            return hint
-    found = search_sizes(dag, [Size(outcomes)], deadline)
-    return found and {"kind": "support", "criterion": "support"} | found
+    if hints:
+        from gdag.reasoner.supports.labelling import plainly_infeasible
+
+        projection = mdag(dag)
+        for hint in hints:
+            rows, seeds = (list(map(tuple, t["rows"])) for t in (hint["witness"], hint["conflict"]))
+            weights = dict(zip(rows, map(Fraction, hint["witness"]["p"]), strict=True))
+            refuted = plainly_infeasible(projection, rows, seeds, deadline)
+            if refuted and (all_adjacent(projection) or in_i(dag, weights, deadline)):
+                return hint
+    return search_sizes(dag, [Size(outcomes)], deadline)
 
 
-def search_sizes(dag: GDAG, sizes: Sequence[Size], deadline: Deadline) -> Json | None:
+def search_sizes(dag: GDAG, sizes: Sequence[Size], deadline: Deadline) -> ImpossibleSupport | None:
     """Return the witness and the conflict from the first size that has them."""
     if dag.n_observed > MAX_OBSERVED or not all(0 < s.outcomes <= MAX_OUTCOMES for s in sizes):
         raise LimitError(
@@ -77,18 +78,23 @@ def search_sizes(dag: GDAG, sizes: Sequence[Size], deadline: Deadline) -> Json |
     projection = mdag(dag)
     if not projection.facets:
         return None  # Without hidden common causes, C = I.
-    joined = [{*arrow} for arrow in projection.arrows] + [{*facet} for facet in projection.facets]
-    # With no independences, every support is proposed, so a failed search shows all feasible.
-    complete = all(any({u, v} <= j for j in joined) for u in dag.observed for v in range(u))
     feasible = 1
     for size in sizes:
         proposer = _Proposer(dag, size, feasible + 1 == size.outcomes, deadline)
         models = Counterexamples(dag.observed, projection, size.outcomes, deadline)
         if found := _refine(dag, proposer, models, deadline):
             return found
-        if complete and size.spare is None:
+        # With no independences every support is proposed, so a failed search shows all feasible.
+        if all_adjacent(projection) and size.spare is None:
             feasible = size.outcomes
     return None
+
+
+def all_adjacent(graph: MDAG) -> bool:
+    """Return whether an arrow or a facet joins every two nodes, which puts every table in I."""
+    joined = [{*nodes} for nodes in (*graph.arrows, *graph.facets)]
+    pairs = combinations(range(len(graph.names)), 2)
+    return all(any({u, v} <= nodes for nodes in joined) for u, v in pairs)
 
 
 class _Proposer:
@@ -100,10 +106,11 @@ class _Proposer:
         self.is_sorted = size.spare is not None or factorial(size.outcomes) > _ALL_ORDERS
         spare = size.outcomes * dag.n_observed if size.spare is None else size.spare
         self.solver = Solver(
-            program("supports/sorted" if self.is_sorted else "supports/propose"),
+            criterion_named("support").program(),
+            program("supports/sorted", without=["supports/propose"]) if self.is_sorted else "",
             numbered_facts(dag),
             "".join(f"position({v},{n})." for n, v in enumerate(self.order)),
-            "smaller_are_feasible." * smaller_are_feasible,
+            "smaller_are_feasible." if smaller_are_feasible else "",
             options=["--heuristic=Domain", f"--const=k={size.outcomes}", f"--const=spare={spare}"],
             deadline=deadline,
         )
@@ -156,7 +163,7 @@ class _Proposer:
 
 def _refine(
     dag: GDAG, proposer: _Proposer, models: Counterexamples, deadline: Deadline
-) -> Json | None:
+) -> ImpossibleSupport | None:
     while (proposal := proposer.solver.first()) is not None:
         roots = [(v, i, j) for v, i, j in proposal["root"]]
         same = {(v, i, j) for v, i, j in proposal["same"]}

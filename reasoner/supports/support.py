@@ -10,26 +10,19 @@ False
 True
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
-from gdag.errors import BugError
-from gdag.reasoner.checker.causal import CausalGraph
-from gdag.reasoner.checker.questions.support import confirm
-from gdag.reasoner.checker.reading import Invalid
-from gdag.reasoner.checker.supports import require_infeasible
-from gdag.reasoner.checker.witness import Outcome
-from gdag.reasoner.checker.worlds import TooManyWorlds
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.structure.graph import Graph
+from gdag.errors import TooLarge
+from gdag.reasoner.core.confirm import confirm
+from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.structure.projection import mdag
-from gdag.reasoner.supports.problem import Problem
-from gdag.reasoner.supports.result import Feasibility
-from gdag.reasoner.supports.worlds import Conflict, TooLarge, decide
+from gdag.reasoner.supports.problem import OutcomeTable, Problem
+from gdag.reasoner.supports.result import Feasibility, SupportCertificate
+from gdag.reasoner.supports.worlds import Conflict, conflict_of, decide
 
 if TYPE_CHECKING:
     from gdag.reasoner.supports.rows import Rows
@@ -60,11 +53,11 @@ def support(
     try:
         certificate = _certificate(Problem(dag, mdag(dag), outcomes, deadline), deadline)
         feasible = "model" in certificate
-        notes = [_NOT_MINIMAL] * (not certificate.get("minimal", True))
-        notes += [_SAMPLED] * (sampled and not feasible)
+        notes = [] if certificate.get("minimal", True) else [_NOT_MINIMAL]
+        if sampled and not feasible:
+            notes.append(_SAMPLED)
         answer = Feasibility(graph, outcomes, feasible, certificate, " ".join(notes))
-        with _checking(dag, outcomes):
-            confirm(answer.to_json(), deadline)
+        confirm(answer.to_json(), deadline)
     except TooLarge:
         return Feasibility(graph, outcomes, None, note=_TOO_LARGE)
     except OutOfTime:
@@ -73,42 +66,17 @@ def support(
     return answer
 
 
-def refute(dag: GDAG, outcomes: Iterable[Outcome], deadline: Deadline) -> Json | None:
-    """Return a checked table of outcomes that cannot all occur, or None if a model has them.
-
-    Raises `OutOfTime` if time or memory runs out first.
-    """
-    problem = Problem(dag, mdag(dag), outcomes, deadline)
-    found = decide(problem, deadline)
-    if not isinstance(found, Conflict):
-        return None
-    conflict = problem.table(found.minimise(deadline.within(deadline.remaining / 2))[0])
-    with _checking(dag, problem.outcomes):
-        graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline)
-        require_infeasible(graph, problem.outcomes, conflict)
-    return conflict
+def refute(dag: GDAG, outcomes: Iterable[Outcome], deadline: Deadline) -> OutcomeTable | None:
+    """Return outcomes that cannot all occur, unconfirmed, or None if a model has them."""
+    return conflict_of(Problem(dag, mdag(dag), outcomes, deadline), deadline)
 
 
-def _certificate(problem: Problem, deadline: Deadline) -> Json:
+def _certificate(problem: Problem, deadline: Deadline) -> SupportCertificate:
     found = decide(problem, deadline)
     if not isinstance(found, Conflict):
         return {"model": found.to_json(range(len(problem.outcomes)))}
-    rows, models = found.minimise(deadline.within(deadline.remaining / 2))
-    certificate = {"conflict": problem.table(rows), "minimal": models is not None}
-    if models is not None:
-        pairs = zip(rows, models, strict=True)
-        certificate["without"] = [model.to_json(set(rows) - {row}) for row, model in pairs]
-    return certificate
-
-
-@contextmanager
-def _checking(dag: GDAG, outcomes: Sequence[Outcome]) -> Iterator[None]:
-    try:
-        yield
-    except TooManyWorlds:
-        raise TooLarge from None
-    except Invalid as fault:
-        raise BugError(
-            f"an answer about a support failed its check ({fault}). "
-            f"Please report this graph and these outcomes:\n{Graph.from_dag(dag)}{outcomes}"
-        ) from None
+    rows, models = found.minimise(deadline)
+    if models is None:
+        return {"conflict": problem.table(rows), "minimal": False}
+    without = [model.to_json(set(rows) - {row}) for row, model in zip(rows, models, strict=True)]
+    return {"conflict": problem.table(rows), "minimal": True, "without": without}

@@ -8,69 +8,70 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice, permutations
+from math import lcm
+from typing import TypedDict
 
-from gdag.deadline import Deadline, OutOfTime
+from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
-from gdag.reasoner.checker.causal import CausalGraph, bits
-from gdag.reasoner.checker.reading import Invalid
-from gdag.reasoner.checker.supports import require_infeasible
-from gdag.reasoner.checker.witness import Outcome, Witness, require_in_i, varying
-from gdag.reasoner.core.result import Json
-from gdag.reasoner.supports.support import refute
+from gdag.reasoner.data.independences import holds, local_statements
+from gdag.reasoner.data.weights import Outcome
+from gdag.reasoner.structure.projection import mdag
+from gdag.reasoner.supports.problem import OutcomeTable, Problem, WitnessTable
+from gdag.reasoner.supports.worlds import conflict_of
+
+Witness = dict[Outcome, Fraction]
 
 _ORDERS = 720
-_FEW_OUTCOMES = 5
+# A few outcomes on many facets are tried without grounding their worlds.
 _FEW_WORLDS = 1_000
-_GLANCE = 2.0
+
+
+class ImpossibleSupport(TypedDict):
+    """A distribution in I, and outcomes of it that cannot all occur."""
+
+    witness: WitnessTable
+    conflict: OutcomeTable
 
 
 def distribution_in_i(
     dag: GDAG, weights: Mapping[Outcome, int | Fraction], deadline: Deadline
 ) -> Witness | None:
     """Return a distribution in I on these outcomes, if the weights or a uniform one will do."""
-    graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline)
+    varying = [v for v, column in enumerate(zip(*weights, strict=True)) if len(set(column)) > 1]
+    statements = local_statements(dag, varying, deadline)
     total = sum(weights.values())
     seen = set()
-    for candidate in _candidates({row: Fraction(weights[row]) / total for row in weights}):
+    for candidate in _candidates({row: Fraction(weights[row]) / total for row in weights}, varying):
         deadline.check()
         if (key := tuple(candidate.values())) not in seen:
             seen.add(key)
-            try:
-                require_in_i(graph, candidate)
-            except Invalid:
-                continue
-            return candidate
+            scale = lcm(*(p.denominator for p in key))
+            whole = {row: int(p * scale) for row, p in candidate.items()}
+            if all(holds(whole, statement) for statement in statements):
+                return candidate
     return None
 
 
-def certificate(dag: GDAG, witness: Witness, deadline: Deadline) -> Json | None:
+def certificate(dag: GDAG, witness: Witness, deadline: Deadline) -> ImpossibleSupport | None:
     """Return the certificate for a distribution in I, or None if its support is feasible."""
-    rows = sorted(witness)
-    table: Json = {"nodes": list(dag.named(dag.observed)), "rows": [list(row) for row in rows]}
-    conflict = table if _plainly_infeasible(dag, table, deadline) else refute(dag, rows, deadline)
-    if conflict is None:
+    rows, projection = sorted(witness), mdag(dag)
+    problem = Problem(dag, projection, rows, deadline)
+    table = problem.table(range(len(rows)))
+    conflict: OutcomeTable | None = None
+    if len(rows) ** len(projection.facets) > _FEW_WORLDS:
+        from gdag.reasoner.supports.labelling import plainly_infeasible
+
+        conflict = table if plainly_infeasible(projection, rows, rows, deadline) else None
+    if (conflict := conflict or conflict_of(problem, deadline)) is None:
         return None
-    return {"witness": table | {"p": [str(witness[row]) for row in rows]}, "conflict": conflict}
+    return {"witness": {**table, "p": [str(witness[row]) for row in rows]}, "conflict": conflict}
 
 
-def _plainly_infeasible(dag: GDAG, table: Json, deadline: Deadline) -> bool:
-    """Offer a few outcomes on many facets to the checker, which need not ground their worlds."""
-    graph = CausalGraph(dag.names, dag.n_observed, dag.edges, deadline.within(_GLANCE))
-    rows = [tuple(row) for row in table["rows"]]
-    try:
-        if len(rows) > _FEW_OUTCOMES or len(rows) ** len(graph.facets) <= _FEW_WORLDS:
-            return False
-        require_infeasible(graph, rows, table)
-    except (Invalid, OutOfTime):
-        return False
-    return True
-
-
-def _candidates(given: Witness) -> Iterator[Witness]:
+def _candidates(given: Witness, varying: Sequence[int]) -> Iterator[Witness]:
     yield given
     yield dict.fromkeys(given, Fraction(1, len(given)))
     # If the graph has the independences of a DAG, that DAG's order gives a distribution in I.
-    for order in islice(permutations(bits(varying(given))), _ORDERS):
+    for order in islice(permutations(varying), _ORDERS):
         yield _uniform_kernels(list(given), order)
 
 

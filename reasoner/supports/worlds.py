@@ -13,8 +13,9 @@ from typing import NamedTuple
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline, OutOfTime
+from gdag.errors import TooLarge
 from gdag.reasoner.supports.model import Grid, Model
-from gdag.reasoner.supports.problem import Problem
+from gdag.reasoner.supports.problem import OutcomeTable, Problem
 
 MAX_BITS = 2**30
 """Worlds times prefixes, which bounds the memory for running a model."""
@@ -31,10 +32,6 @@ _BATCH = 5_000
 _CONFLICTS = 10
 _PROBES = 4
 _PAIRS = 1_000_000
-
-
-class TooLarge(OutOfTime):
-    """The search outgrew its memory. Like the end of its time, that decides nothing."""
 
 
 class Worlds:
@@ -102,10 +99,10 @@ class Conflict(NamedTuple):
     def minimise(self, deadline: Deadline) -> tuple[list[int], list[Model] | None]:
         """Return fewer rows that conflict, and for each a model that gives all the others.
 
-        If time runs out there are no models, and the conflict may not be minimal.
+        If half of the time runs out there are no models, and the conflict may not be minimal.
         """
         seeds, models = dict(self.seeds), []
-        self.worlds.solver.deadline = deadline
+        self.worlds.solver.deadline = deadline.within(deadline.remaining / 2)
         try:
             for spared in sorted(seeds, key=seeds.__getitem__):
                 others = {i: row for i, row in seeds.items() if i != spared}
@@ -143,6 +140,12 @@ def decide(problem: Problem, deadline: Deadline) -> Model | Conflict:
         if worlds.eager and len(seeds) == 2 and (conflict := _conflicting_pair(worlds, rng)):
             return conflict
         seeds += rng.sample(missing, min(len(missing), ceil(len(seeds) * growth)))
+
+
+def conflict_of(problem: Problem, deadline: Deadline) -> OutcomeTable | None:
+    """Return outcomes that cannot all occur, or None if a model has this support."""
+    found = decide(problem, deadline)
+    return problem.table(found.minimise(deadline)[0]) if isinstance(found, Conflict) else None
 
 
 def _conflicting_pair(worlds: Worlds, rng: random.Random) -> Conflict | None:

@@ -9,9 +9,11 @@ from gdag.deadline import NEVER
 from gdag.reasoner.checker.causal import CausalGraph
 from gdag.reasoner.checker.reading import Invalid
 from gdag.reasoner.checker.supports import require_infeasible
+from gdag.reasoner.structure import projection
 from gdag.reasoner.supports import worlds
+from gdag.reasoner.supports.labelling import plainly_infeasible
 from gdag.reasoner.supports.support import refute
-from helpers.graphs import mdag, powerset
+from helpers.graphs import all_mdags, mdag, powerset
 from helpers.shared import shared
 
 BELL = gdag.parse("X -> A <-> B <- Y")
@@ -132,3 +134,13 @@ def test_running_out_of_time_or_room_is_unknown():
     vast = gdag.support(ring, [(0,) * 60, (1,) * 60])
     assert vast.feasible is None
     assert "limit" in str(vast)
+
+
+def test_the_quick_test_refutes_only_infeasible_supports():
+    rng, refuted = random.Random(8), 0
+    for graph in rng.sample(all_mdags(4), 60):
+        rows = rng.sample(list(product(range(2), repeat=4)), rng.randint(2, 4))
+        if plainly_infeasible(projection.mdag(graph.dag), rows, rows, NEVER):
+            refuted += 1
+            assert refuted_by_checker(graph, rows), (graph, rows)
+    assert refuted > 10

@@ -72,8 +72,7 @@ def test_four_outcomes_do_not_settle_an_open_graph(number):
     assert find_witness(gdag.load(f"open-{number}").dag, NEVER) is None
 
 
-def test_a_hint_is_used_only_where_it_holds(monkeypatch):
-    monkeypatch.setattr("gdag.reasoner.supports.search._HINT_SECONDS", 60)
+def test_a_hint_is_used_only_where_it_holds():
     triangle = mdag(3, [], list(combinations(range(3), 2)))
     hint = find_witness(triangle.dag, NEVER)
     assert find_witness(triangle.dag, NEVER, hints=[hint]) is hint

@@ -1,31 +1,21 @@
 """The support certificate: a distribution in I, and outcomes of it that cannot all occur."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import TypedDict, cast
+from typing import cast
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import spell
-from gdag.reasoner.criteria.evidence import Evidence, WitnessTable, derived_witness, varying_nodes
+from gdag.reasoner.criteria.evidence import Evidence, derived_witness, varying_nodes
 from gdag.reasoner.criteria.kind import Kind, SearchOptions
 from gdag.reasoner.display.blocks import Block, Highlight, Table
 from gdag.reasoner.supports.search import Size, find_witness, search_sizes
-from gdag.reasoner.supports.witness import certificate, distribution_in_i
+from gdag.reasoner.supports.witness import ImpossibleSupport, certificate, distribution_in_i
 
 # Larger supports are searched only where that takes a second or two.
 _SIZES = (Size(2), Size(4), Size(5))
 _SIZES_ON_FOUR_NODES = (*_SIZES, Size(6), Size(7, spare=1), Size(8, spare=0))
-
-
-class Conflict(TypedDict):
-    nodes: list[str]
-    rows: list[list[int]]
-
-
-class ImpossibleSupport(TypedDict):
-    witness: WitnessTable
-    conflict: Conflict
 
 
 def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> ImpossibleSupport | None:
@@ -36,15 +26,14 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> ImpossibleSupp
         tuple(row): Fraction(p) for row, p in zip(table["rows"], table["p"], strict=True)
     }
     witness = distribution_in_i(dag, weights, deadline)
-    return cast(ImpossibleSupport | None, certificate(dag, witness, deadline)) if witness else None
+    return certificate(dag, witness, deadline) if witness else None
 
 
 def search(dag: GDAG, deadline: Deadline, options: SearchOptions) -> ImpossibleSupport | None:
     if options.outcomes is None:
-        found = search_sizes(dag, _SIZES_ON_FOUR_NODES if dag.n_observed <= 4 else _SIZES, deadline)
-    else:
-        found = find_witness(dag, deadline, options.outcomes, map(dict, options.hints))
-    return cast(ImpossibleSupport | None, found)
+        return search_sizes(dag, _SIZES_ON_FOUR_NODES if dag.n_observed <= 4 else _SIZES, deadline)
+    hints = cast(Sequence[ImpossibleSupport], options.hints)
+    return find_witness(dag, deadline, options.outcomes, hints)
 
 
 def explain(body: ImpossibleSupport) -> Iterator[Block]:
