@@ -4,10 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import takewhile
-
-import polars as pl
+from dataclasses import dataclass, replace
+from itertools import compress, count, islice, repeat, takewhile
+from typing import TypeVar
 
 from gdag.dsl.spec import Excerpt
 from gdag.errors import InputError, LimitError, Place
@@ -17,25 +16,28 @@ MAX_CELLS = 200_000_000
 MAX_WIDTH = 50_000
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
+T = TypeVar("T")
 _BATCH = 4 * 2**20
 _SAMPLE = 200
 _SEPARATORS = "\t;, "
-_DECORATION = r"^\s*(```.*|sep=.\s*)$"
-_COMMENT = r"^\s*#+(\s|$)"
+_DECORATION = re.compile(r"\s*(```.*|sep=.\s*)")
+_COMMENT = re.compile(r"\s*#+(\s|$)")
+_FILLED = re.compile(r'[^\s,;"]')
+
+
+class _Series(list[T]):
+    def to_list(self) -> list[T]:
+        return self
 
 
 @dataclass(frozen=True)
 class Rows:
-    """The rows of one batch that hold anything. `cells` are lists of text.
-
-    `plain` promises that each cell is ASCII, with no comma, no space and no word that ends in a
-    full stop, which saves looking.
-    """
+    """The rows of one batch that hold anything. In `texts`, each `separator` ends a cell."""
 
     file: str
-    lines: pl.Series
-    cells: pl.Series
-    plain: bool = False
+    lines: list[int]
+    texts: list[str]
+    separator: str
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -46,37 +48,42 @@ class Rows:
 
     def row(self, row: int) -> list[str]:
         """Return one row's cells, without padding."""
-        return [cell.strip() for cell in self.cells[row]]
+        return [cell.strip() for cell in self.texts[row].split(self.separator)]
+
+    @property
+    def cells(self) -> _Series[list[str]]:
+        """Each row's cells."""
+        return _Series(map(self.row, range(len(self))))
 
     def after(self, count: int) -> "Rows":
         """Return all but the first `count` rows."""
-        return Rows(self.file, self.lines[count:], self.cells[count:], self.plain)
+        return replace(self, lines=self.lines[count:], texts=self.texts[count:])
 
-    def columns(self, width: int, model: int) -> Iterator[pl.Series]:
-        """Return the first `width` columns, with None for an empty cell.
+    def columns(self, width: int, model: int) -> list[list[str]]:
+        """Return the first `width` columns, without padding.
 
-        Refuse at once a row that has fewer cells, or fills more, than line `model` does.
+        Refuse a row that has fewer cells, or fills more, than line `model` does.
         """
-        cells, widths = self.cells, self.cells.list.len()
-        if (widths != width).any():
-            spilt = cells.list.slice(width).list.join("").str.strip_chars() != ""
-            if (ragged := (widths < width) | spilt).any():
-                row = ragged.arg_true()[0]
-                hint = "keep one header row, and put quotes round a cell that holds the separator"
-                if widths[row] < width:
-                    hint = "leave a missing value empty, and delete notes below the table"
-                raise InputError(
-                    f"this row has {widths[row]} cell{'s' * (widths[row] > 1)}, "
-                    f"but line {model} has {width}; {hint}",
-                    self.place(row),
-                )
-            cells = cells.list.head(width)
-        flat = cells.explode() if len(cells) else pl.Series(dtype=pl.String)
-        if not self.plain:
-            flat = flat.str.strip_chars()
-        if (empty := flat == "").any():
-            flat = flat.set(empty, None)
-        return (flat.gather_every(width, offset) for offset in range(width))
+        texts = self.texts
+        if set(map(str.count, texts, repeat(self.separator))) != {width - 1}:
+            texts = [self._cut(row, width, model) for row in range(len(self))]
+        text = self.separator.join(texts)
+        cells = text.split(self.separator) if texts else []
+        if not text.isascii() or any(c in text for c in " \t\n" if c != self.separator):
+            cells = list(map(str.strip, cells))
+        return [cells[offset::width] for offset in range(width)]
+
+    def _cut(self, row: int, width: int, model: int) -> str:
+        cells = self.row(row)
+        if len(cells) < width:
+            hint = "leave a missing value empty, and delete notes below the table"
+        elif any(cells[width:]):
+            hint = "keep one header row, and put quotes round a cell that holds the separator"
+        else:
+            return self.separator.join(cells[:width])
+        size = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
+        message = f"this row has {size}, but line {model} has {width}; {hint}"
+        raise InputError(message, self.place(row))
 
 
 def read_rows(source: StrPath | Excerpt) -> Iterator[Rows]:
@@ -87,29 +94,40 @@ def read_rows(source: StrPath | Excerpt) -> Iterator[Rows]:
         place, pieces = Place(display_name(source)), _pieces(source)
     start, separator, size = place.line or 1, "", 0
     for piece in pieces:
-        texts = pl.Series([piece.removesuffix("\n")]).str.split("\n")[0]
-        if (decoration := texts.str.contains(_DECORATION)).any():
-            texts = texts.set(decoration, "")
-        filled, comment = texts.str.contains(r'[^\s,;"]'), texts.str.contains(_COMMENT)
-        if sample := texts.filter(filled & ~comment).head(_SAMPLE).to_list():
+        texts = piece.removesuffix("\n").split("\n")
+        if "`" in piece or "=" in piece:
+            texts = ["" if _DECORATION.fullmatch(text) else text for text in texts]
+        data = (text for text in texts if _FILLED.search(text) and not _COMMENT.match(text))
+        if sample := list(islice(data, _SAMPLE)):
             separator = separator or _separator(sample)
-            if comment.any():
-                # A line with a row's cells may be a row, or a header such as "# of pets,age".
-                usual = sample[-1].count(separator) if separator != " " else 0
-                comment &= (texts.str.count_matches(separator) != usual) | (not usual)
-                texts, filled = texts.set(comment, ""), filled & ~comment
-            rows = _split(texts, filled, separator, Place(place.file, start))
-            widths = rows.cells.list.len()
-            if (wide := widths > MAX_WIDTH).any():
-                where = rows.place(wide.arg_true()[0])
-                raise LimitError(f"this row is past the limit of {MAX_WIDTH:,} cells", where)
-            size += int(widths.sum())
-            if size > MAX_CELLS:
-                raise LimitError(f"the table is past the limit of {MAX_CELLS:,} cells", place)
-            yield rows
+            if "#" in piece:
+                texts = _without_comments(texts, separator, sample[-1])
+            if separator == " ":
+                texts = [" ".join(text.split()) for text in texts]
+            split = _split_quoted if '"' in piece else _split
+            rows = split(texts, separator, place.file, start)
+            if len(rows):
+                size += _size(rows)
+                if size > MAX_CELLS:
+                    raise LimitError(f"the table is past the limit of {MAX_CELLS:,} cells", place)
+                yield rows
         start += len(texts)
-    if not separator:
+    if not size:
         raise InputError("the table is empty", place)
+
+
+def _without_comments(texts: list[str], separator: str, model: str) -> list[str]:
+    """Blank the comments, but keep what could be a row, or a header such as "# of pets,age"."""
+    usual = 0 if separator == " " else model.count(separator)
+    return ["" if _COMMENT.match(t) and not 0 < usual == t.count(separator) else t for t in texts]
+
+
+def _size(rows: Rows) -> int:
+    """Return about how many cells there are."""
+    for row, text in enumerate(rows.texts):
+        if len(text) >= MAX_WIDTH and text.count(rows.separator) >= MAX_WIDTH:
+            raise LimitError(f"this row is past the limit of {MAX_WIDTH:,} cells", rows.place(row))
+    return len(rows) * len(rows.row(-1))
 
 
 def _pieces(path: StrPath) -> Iterator[str]:
@@ -143,32 +161,22 @@ def _separator(sample: list[str]) -> str:
     return best if agreeing(best) else ","
 
 
-def _split(texts: pl.Series, filled: pl.Series, separator: str, start: Place) -> Rows:
-    first = start.line or 1
-    if separator == " ":
-        texts = texts.str.strip_chars().str.replace_all(r"\s+", " ")
-    if texts.str.contains('"', literal=True).any():
-        cell = f'( *"[^"{separator}]*" *|[^"{separator}]*)'
-        if not texts.str.contains(f"^{cell}({separator}{cell})*$").all():
-            return _split_quoted(texts, separator, start.file, first)
-        texts = texts.str.replace_all('"', "", literal=True)
-    lines = filled.arg_true().cast(pl.Int64) + first
-    plain = not texts.str.contains(rf"[[\s,[:^ascii:]]--[{separator}]]|[A-Za-z]\.").any()
-    return Rows(start.file, lines, texts.filter(filled).str.split(separator), plain)
+def _split(texts: list[str], separator: str, file: str, first: int) -> Rows:
+    filled = list(map(bool, map(_FILLED.search, texts)))
+    lines = _Series(compress(count(first), filled))
+    return Rows(file, lines, list(compress(texts, filled)), separator)
 
 
-def _split_quoted(texts: pl.Series, separator: str, file: str, first: int) -> Rows:
-    padded = re.compile(f'(?<=") +(?={separator}|$)')
-    reader = csv.reader(
-        ((padded.sub("", text) if separator != " " else text) + "\n" for text in texts),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=True,
-    )
+def _split_quoted(texts: list[str], separator: str, file: str, first: int) -> Rows:
+    if separator != " ":
+        padded = re.compile(f'" +(?={separator}|$)')
+        texts = [padded.sub('"', text) for text in texts]
+    ended = (text + "\n" for text in texts)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     lines, rows, line = [], [], first
     try:
         for row in reader:
-            if "".join(row).strip():
+            if _FILLED.search("".join(row)):
                 lines.append(line)
                 rows.append("\0".join(row))
             line = first + reader.line_num
@@ -176,8 +184,7 @@ def _split_quoted(texts: pl.Series, separator: str, file: str, first: int) -> Ro
         raise InputError(
             "a quotation mark in this row is not closed, or text follows it", Place(file, line)
         ) from None
-    cells = pl.Series(rows, dtype=pl.String).str.split("\0")
-    return Rows(file, pl.Series(lines, dtype=pl.Int64), cells)
+    return Rows(file, _Series(lines), rows, "\0")
 
 
 def used_width(row: list[str]) -> int:
@@ -191,7 +198,7 @@ def without_title(rows: Rows) -> Rows:
     widths = [used_width(row) for row in sample]
     usual = Counter(reversed(widths)).most_common(1)[0][0]
     numeric = [any(map(NUMBER.fullmatch, row)) for row in sample]
-    comments = len(list(takewhile(lambda row: re.match(_COMMENT, row[0]), sample[:-1])))
+    comments = len(list(takewhile(lambda row: _COMMENT.match(row[0]), sample[:-1])))
     if comments:
         return rows.after(comments - numeric[comments])
     for i in range(1, len(sample) - 1):

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
-
-import polars as pl
 
 from gdag.dsl.delimited import NUMBER, Rows, read_rows, used_width, without_title
 from gdag.dsl.names import spell
 from gdag.dsl.spec import Excerpt
-from gdag.dsl.tables import Source, Table, check_names, from_columns, matching, with_points
+from gdag.dsl.tables import Cells, Source, Table, check_names, from_columns, matching, with_points
 from gdag.errors import InputError, Place
 
 
@@ -24,11 +23,12 @@ def read_matrix(source: Source | Iterable[Iterable[Any]]) -> Table:
     if not hasattr(given, "columns") and not hasattr(given, "items"):
         if not hasattr(given, "__iter__"):
             raise InputError(f"a matrix is a path, a DataFrame or rows, not {given!r}")
-        rows = from_columns(dict(enumerate(given, 1))).frame
-        _require_square(rows.width, rows.height, Place("<table>"))
-        return _square(list(rows.transpose()), None, None, Table(rows, "<table>"))
+        rows = from_columns(dict(enumerate(given, 1)))
+        _require_square(len(rows.names), len(rows), rows.place())
+        turned = zip(*map(rows.text, rows.names), strict=True)
+        return _square(list(map(list, turned)), None, None, rows)
     table = from_columns(given)
-    columns, names, labels = list(table.frame), list(table.names), None
+    columns, names, labels = list(table.columns.values()), list(table.names), None
     if len(columns) == len(table) + 1:
         labels, columns, names = table.text(names[0]), columns[1:], names[1:]
     elif hasattr(given, "index") and list(given.index) != list(range(len(table))):
@@ -38,8 +38,9 @@ def read_matrix(source: Source | Iterable[Iterable[Any]]) -> Table:
 
 
 def _matrix_from_text(batches: list[Rows]) -> Table:
-    lines, cells = pl.concat([b.lines for b in batches]), pl.concat([b.cells for b in batches])
-    rows = without_title(Rows(batches[0].file, lines, cells))
+    lines = [line for batch in batches for line in batch.lines]
+    texts = [text.replace(batch.separator, "\0") for batch in batches for text in batch.texts]
+    rows = without_title(Rows(batches[0].file, lines, texts, "\0"))
     top, model = rows.row(0), rows.lines[-1]
     top, width = top[: used_width(top)], used_width(rows.row(-1))
 
@@ -48,20 +49,19 @@ def _matrix_from_text(batches: list[Rows]) -> Table:
 
     headed = is_name(top[-1]) or not top[0] or len(rows) == width + 1 or len(top) == width - 1
     rows, width = rows.after(headed), max(width, len(top))
-    split = rows.columns(width, model)
+    columns = rows.columns(width, model)
     # Of the columns of words beside a matrix, the first names its rows and the rest are remarks.
     ends = zip(rows.row(0), rows.row(-1), strict=False) if len(rows) else ()
     aside = [i for i, pair in enumerate(ends) if all(is_name(cell or "0") for cell in pair)]
     if width - len(aside) != len(rows):
-        aside = [0] * (width == len(rows) + 1 or 0 in aside)
+        aside = [0] if width == len(rows) + 1 or 0 in aside else []
     _require_square(len(rows), width - len(aside), Place(rows.file))
-    columns = list(split)
-    labels = columns[aside[0]].to_list() if aside else None
+    labels = columns[aside[0]] if aside else None
     if 0 in aside and top[0] and len(top) < width:
         top = ["", *top]
     names = [name for i, name in enumerate(top) if i not in aside] if headed else None
     columns, _ = with_points([c for i, c in enumerate(columns) if i not in aside], rows, False)
-    return _square(columns, names, labels, Table(pl.DataFrame(), rows.file, rows.lines))
+    return _square(columns, names, labels, Table({}, rows.file, rows.lines))
 
 
 def _require_square(height: int, width: int, place: Place) -> None:
@@ -72,14 +72,14 @@ def _require_square(height: int, width: int, place: Place) -> None:
 
 
 def _square(
-    columns: list[pl.Series],
+    columns: Sequence[Cells],
     names: list[str] | None,
-    labels: Sequence[str | None] | None,
+    labels: Sequence[str] | None,
     origin: Table,
 ) -> Table:
     """Name the columns, and put them in the order of the rows."""
     height, place = len(columns), origin.place()
-    order = [label or "" for label in labels or names or map(str, range(1, height + 1))]
+    order = list(labels or names or map(str, range(1, height + 1)))
     if len(names or order) != height:
         raise InputError(
             f"the matrix has {height} columns but {len(names or ())} names; "
@@ -97,4 +97,4 @@ def _square(
                 f"this row is called {spell(label)}, and {problem} has that name", origin.place(row)
             )
         ordered[name] = named[name]
-    return Table(pl.DataFrame(ordered), origin.file, origin.lines)
+    return replace(origin, columns=ordered)

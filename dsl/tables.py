@@ -1,6 +1,6 @@
 """Read a table from a file, from text or from a data frame.
 
-Importing this module imports polars, so import it where a table is read.
+Importing this module imports numpy, so import it where a table is read.
 
 >>> (table,) = read_batches(Excerpt("Doses\\n\\nA; p\\n0; 0,25\\n1; 3/4", Place("doses.csv")))
 >>> table.names, table.text("p"), table.place(1).line
@@ -8,14 +8,18 @@ Importing this module imports polars, so import it where a table is read.
 """
 
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
-from math import isnan
+from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any, Protocol
+from unicodedata import normalize
 
-import polars as pl
+import numpy as np
+from numpy.typing import NDArray
 
 from gdag.dsl.delimited import NUMBER, Rows, read_rows, used_width, without_title
 from gdag.dsl.names import check_name, spell
@@ -31,36 +35,52 @@ class Frame(Protocol):
     def columns(self) -> Any: ...
 
 
-_DECIMAL_COMMA = r"^([+-]?[0-9]*),([0-9]+(?:[eE][+-]?[0-9]+)?)$"
-_THOUSANDS = r"^[+-]?[1-9][0-9]{0,2},[0-9]{3}$"
+Cells = list[str] | NDArray[Any]
+"""A column: text, with "" for an empty cell, or numbers, with NaN."""
+
+_DECIMAL_COMMA = re.compile(r"[+-]?[0-9]*,[0-9]+([eE][+-]?[0-9]+)?")
+_DECIMAL_POINT = re.compile(r"[+-]?[0-9,]*\.[0-9]+(,[0-9]+)?")
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 _NULLS = frozenset({"None", "nan", "NaN", "NaT", "<NA>"})
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
-_RESPELT = r"[\p{M}\u1160-\u11ff\uff01-\uff5e\xa0]|\p{L}\.$"
+_RESPELT = re.compile(r"[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff01-\uff5e\xa0]|[^\W\d_]\.$")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
-    """Named columns of one length, with None for an empty cell.
+    """Named columns of one length. `lines` holds each row's line, if it came from text.
 
-    Cells from text stay text, but for their padding, decimal commas and second spellings.
-    Numbers from a data frame stay numbers. `lines` holds each row's line, if it came from text.
+    Text has lost its padding, decimal commas and second spellings. A batch of nothing but numbers
+    is parsed in one go, and `written` keeps its spelling.
     """
 
-    frame: pl.DataFrame
+    columns: dict[str, Cells]
     file: str
-    lines: pl.Series | None = None
+    lines: Sequence[int] | NDArray[np.intp] | None = None
+    written: Rows | None = None
 
     def __len__(self) -> int:
-        return self.frame.height
+        return len(next(iter(self.columns.values())))
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """The columns' names, from left to right."""
-        return tuple(self.frame.columns)
+        return tuple(self.columns)
 
-    def text(self, name: str) -> list[str | None]:
+    @cached_property
+    def _spelling(self) -> dict[str, list[str]]:
+        if self.written is None:
+            return {}
+        columns = self.written.columns(len(self.written.row(0)), 0)
+        return dict(zip(self.names, columns[-len(self.names) :], strict=True))
+
+    def text(self, name: str) -> list[str]:
         """Return one column's cells as text."""
-        return self.frame[name].cast(pl.String).to_list()
+        cells = self._spelling.get(name, self.columns[name])
+        if isinstance(cells, list):
+            return cells
+        numbers, codes = np.unique(cells, return_inverse=True)
+        return list(np.array([str(x) if x == x else "" for x in numbers], object)[codes])
 
     def place(self, row: int | None = None) -> Place:
         """Return where a row is, counting from 0, or else where the table is."""
@@ -68,7 +88,7 @@ class Table:
             return Place(self.file)
         if self.lines is None:
             return Place(f"{self.file}, row {row}")
-        return Place(self.file, self.lines[row])
+        return Place(self.file, int(self.lines[row]))
 
 
 Source = StrPath | Excerpt | Table | Frame | Mapping[Any, Iterable[Any]]
@@ -81,19 +101,6 @@ def matching(name: str, names: Collection[str]) -> str | None:
         return name
     alike = [other for other in names if other.casefold() == name.casefold()]
     return alike[0] if len(alike) == 1 else None
-
-
-def without_nan(numbers: pl.Series) -> pl.Series:
-    """Return floats with None for each NaN."""
-    return numbers.fill_nan(None) if isnan(numbers.sum()) else numbers
-
-
-def whole(batches: Sequence[Table]) -> Table:
-    """Return the pieces of a table as one."""
-    if len(batches) == 1:
-        return batches[0]
-    lines = pl.concat([batch.lines for batch in batches if batch.lines is not None])
-    return Table(pl.concat([batch.frame for batch in batches]), batches[0].file, lines)
 
 
 def read_batches(source: Source, known: Collection[str] = ()) -> Iterator[Table]:
@@ -115,24 +122,34 @@ def _from_text(batches: Iterator[Rows], known: Collection[str]) -> Iterator[Tabl
     header = [header[0].removeprefix("# "), *header[1 : used_width(header)]]
     if _has_row_names(header, rows):
         header = ["", *header]
+    first = int(_has_index(header, (rows.row(i)[0] for i in range(len(rows)))))
+    _check_header(header, first, rows, known, place)
+    check_names(header[first:], place, first)
     commas = False
     for batch in chain([rows], batches):
-        columns = list(batch.columns(len(header), place.line or 1))
-        if batch is rows:
-            first = int(_has_index(header, columns))
-            _check_header(header[first:], columns[first:], known, place)
-            check_names(header[first:], place, first)
+        if (numbers := _numbers(batch, len(header))) is not None:
+            named = dict(zip(header[first:], numbers[first:], strict=True))
+            yield Table(named, batch.file, batch.lines, batch)
+            continue
+        columns = batch.columns(len(header), place.line or 1)
         _refuse_totals(columns[0], batch)
         columns, commas = with_points(columns[first:], batch, commas)
-        if not batch.plain:
-            columns = list(map(_spelt_alike, columns))
-        frame = pl.DataFrame(dict(zip(header[first:], columns, strict=True)))
-        yield Table(frame, batch.file, batch.lines)
+        named = dict(zip(header[first:], map(_spelt_alike, columns), strict=True))
+        yield Table(named, batch.file, batch.lines)
 
 
-def _has_index(names: list[str], columns: list[pl.Series]) -> bool:
+def _numbers(rows: Rows, width: int) -> NDArray[np.float64] | None:
+    """Return the columns if every cell is a number."""
+    with suppress(ValueError):
+        found = np.loadtxt(rows.texts, delimiter=rows.separator, comments=None, ndmin=2)
+        if found.shape == (len(rows), width):
+            return np.ascontiguousarray(found.T)
+    return None
+
+
+def _has_index(names: list[str], first: Iterable[object]) -> bool:
     """Return whether the first column is an index, as pandas saves it."""
-    return len(names) > 1 and names[0] in ("", "Unnamed: 0") and columns[0].is_unique().all()
+    return len(names) > 1 and names[0] in ("", "Unnamed: 0") and max(Counter(first).values()) == 1
 
 
 def _has_row_names(header: list[str], rows: Rows) -> bool:
@@ -142,22 +159,22 @@ def _has_row_names(header: list[str], rows: Rows) -> bool:
     ):
         return False
     # Other values could be data, in a table that lacks the name of some other column.
-    names = rows.cells.list.first().str.strip_chars()
-    numbers = names.cast(pl.Int64, strict=False)
-    if numbers.null_count():
-        return names.is_unique().all() and names.str.contains(r"\p{L}").all()
-    return len(names) > 2 and (numbers.diff() > 0).all()
+    names = [text.partition(rows.separator)[0].strip() for text in rows.texts]
+    if all(name.isdecimal() and len(name) < 20 for name in names):
+        return len(names) > 2 and all(a < b for a, b in pairwise(map(int, names)))
+    return len(set(names)) == len(names) and all(any(map(str.isalpha, name)) for name in names)
 
 
 def _check_header(
-    names: list[str], columns: list[pl.Series], known: Collection[str], place: Place
+    header: list[str], first: int, rows: Rows, known: Collection[str], place: Place
 ) -> None:
+    names = header[first:]
     numbers = [name for name in names if NUMBER.fullmatch(name) and name not in known]
-    recurring = all((column == name).any() for name, column in zip(names, columns, strict=True))
-    counted = any(
-        names == [str(i + start) for i in range(len(names))] and not recurring for start in (0, 1)
-    )
-    if counted or not numbers:
+    if not numbers:
+        return
+    columns = rows.columns(len(header), place.line or 1)[first:]
+    recurring = all(name in column for name, column in zip(names, columns, strict=True))
+    if not recurring and any(names == [str(i + n) for i in range(len(names))] for n in (0, 1)):
         return
     if len(numbers) == len(names) or recurring or not all(map(str.isdigit, numbers)):
         raise InputError(
@@ -185,54 +202,57 @@ def check_names(names: Sequence[str], place: Place, skipped: int = 0) -> None:
             )
 
 
-def _refuse_totals(column: pl.Series, rows: Rows) -> None:
-    last = column[-1] or ""
-    if last.casefold().rstrip(":") in _TOTALS and (column == last).sum() == 1:
+def _refuse_totals(column: list[str], rows: Rows) -> None:
+    last = column[-1]
+    if last.casefold().rstrip(":") in _TOTALS and column.count(last) == 1:
         raise InputError(f"this row starts with {last} and is not data; delete it", rows.place(-1))
 
 
 def with_points(
-    columns: list[pl.Series], rows: Rows, settled: bool
-) -> tuple[list[pl.Series], bool]:
+    columns: list[list[str]], rows: Rows, settled: bool
+) -> tuple[list[list[str]], bool]:
     """Turn decimal commas into points, once some cell has `settled` that they are decimal."""
     found = {
         i: commas
         for i, column in enumerate(columns)
-        if not rows.plain
-        and column.str.contains(",", literal=True).any()
-        and (commas := column.str.contains(_DECIMAL_COMMA)).any()
+        if rows.separator != ","
+        and "," in "".join(column)
+        and (commas := list(filter(_DECIMAL_COMMA.fullmatch, dict.fromkeys(column))))
     }
-    settled = settled or any(
-        (commas & ~columns[i].str.contains(_THOUSANDS)).any() for i, commas in found.items()
-    )
+    settled = settled or not all(map(_THOUSANDS.fullmatch, chain(*found.values())))
     for i, commas in found.items():
-        points = columns[i].str.contains(r"^[+-]?[0-9,]*\.[0-9]+(,[0-9]+)?$")
-        if not settled or points.any():
-            row = (points if settled else commas).arg_true()[0]
+        cells = columns[i]
+        if not settled:
+            unclear: str | None = commas[0]
+        else:
+            unclear = next((c for c in cells if "." in c and _DECIMAL_POINT.fullmatch(c)), None)
+        if unclear:
             raise InputError(
-                f"in {columns[i][row]} it is unclear what marks decimals and what thousands; "
+                f"in {unclear} it is unclear what marks decimals and what thousands; "
                 "write numbers with a decimal point and no thousands separator",
-                rows.place(row),
+                rows.place(cells.index(unclear)),
             )
-        columns[i] = columns[i].str.replace(_DECIMAL_COMMA, "$1.$2")
+        points = {cell: cell.replace(",", ".") for cell in commas}
+        columns[i] = list(map(points.get, cells, cells))
     return columns, settled
 
 
-def _spelt_alike(column: pl.Series) -> pl.Series:
+def _spelt_alike(cells: list[str]) -> list[str]:
     """Merge a value into another that differs only by a full stop or by its Unicode form."""
-    if not (unusual := column.str.contains(_RESPELT)).any():
-        return column
-    odd = column.filter(unusual).unique()
-    plain = odd.str.normalize("NFKC").str.replace(r"(\p{L})\.$", "$1")
-    known = plain.is_in(column.implode())
-    return column.replace(odd.filter(known), plain.filter(known))
+    text = "\0".join(cells) + "\0"
+    if text.isascii() and ".\0" not in text:
+        return cells
+    values = set(cells)
+    plain = {v: normalize("NFKC", v).removesuffix(".") for v in filter(_RESPELT.search, values)}
+    known = {value: other for value, other in plain.items() if other in values}
+    return list(map(known.get, cells, cells))
 
 
 def from_columns(source: Any) -> Table:
     """Return a data frame, or a mapping from names to columns, as a table."""
     place = Place("<table>")
-    if isinstance(source, pl.DataFrame):
-        pairs = [(column.name, column) for column in source]
+    if hasattr(source, "get_columns"):
+        pairs = [(column.name, column) for column in source.get_columns()]
     elif hasattr(source, "items"):
         pairs = list(source.items())
     else:
@@ -241,12 +261,12 @@ def from_columns(source: Any) -> Table:
             f"not {type(source).__name__}"
         )
     names = [str(name).strip() for name, _ in pairs]
-    columns = [_series(values, name) for name, (_, values) in zip(names, pairs, strict=True)]
-    if _has_index(names, columns):
-        del names[0], columns[0]
-    check_names(names, place)
+    columns = [_cells(values, name) for name, (_, values) in zip(names, pairs, strict=True)]
     if not columns or not len(columns[0]):
         raise InputError("the table is empty", place)
+    if _has_index(names, columns[0]):
+        del names[0], columns[0]
+    check_names(names, place)
     for name, column in zip(names, columns, strict=True):
         if len(column) != len(columns[0]):
             raise InputError(
@@ -254,32 +274,28 @@ def from_columns(source: Any) -> Table:
                 f"but {spell(names[0])} has {len(columns[0])}",
                 place,
             )
-    return Table(pl.DataFrame(dict(zip(names, columns, strict=True))), place.file)
+    return Table(dict(zip(names, columns, strict=True)), place.file)
 
 
-def _series(values: Any, name: str) -> pl.Series:
+def _cells(values: Any, name: str) -> Cells:
     """Return a column as integers, floats or text."""
     if isinstance(values, str | bytes | Mapping) or not hasattr(values, "__iter__"):
         raise InputError(f"the column {spell(name)} must be a sequence of values")
     if getattr(values, "ndim", 1) != 1:
         raise InputError(f"the column {spell(name)} has {values.ndim} dimensions, not one")
-    dtype: Any = getattr(values, "dtype", None)
-    if isinstance(values, pl.Series):
-        if values.dtype.is_nested() or values.dtype in (pl.Object, pl.Binary, pl.Duration):
-            return _series(values.to_list(), name)
-        series = values.alias("")  # polars reads a name such as "*" as a pattern.
-    elif hasattr(dtype, "char") and dtype.kind in "iufb":
-        series = pl.Series(values.to_numpy() if hasattr(values, "to_numpy") else values)
-    elif hasattr(values, "factorize"):
-        codes, levels = values.factorize()
-        series = _series(levels.tolist(), name).extend_constant(None, 1).gather(codes)
-    else:
-        cells = values.tolist() if hasattr(values, "tolist") else values
-        texts = [c if isinstance(c, str) else None if str(c) in _NULLS else str(c) for c in cells]
-        series = pl.Series(texts, dtype=pl.String)
-    if series.dtype.is_float():
-        return without_nan(series)
-    if series.dtype.is_integer():
-        return series
-    series = series.cast(pl.String).str.strip_chars()
-    return _spelt_alike(series.set(series == "", None))
+    if hasattr(values, "null_count"):  # polars joins chunks with threads, which a fork has lost.
+        plain = values.dtype.is_integer() or values.dtype.is_float()
+        whole = values.n_chunks() == 1 and not values.null_count()
+        values = values.to_numpy() if plain and whole else values.to_list()
+    dtype = getattr(values, "dtype", None)
+    if isinstance(dtype, np.dtype) and dtype.kind in "iuf" and not hasattr(values, "filled"):
+        return np.asarray(values)
+    cells = values.tolist() if hasattr(values, "tolist") else list(values)
+    try:
+        if set(map(type, cells)) != {str}:
+            cells = [
+                c if isinstance(c, str) else "" if (t := str(c)) in _NULLS else t for c in cells
+            ]
+    except ValueError:
+        raise InputError(f"the column {spell(name)} holds a number that is too long") from None
+    return _spelt_alike(list(map(str.strip, cells)))

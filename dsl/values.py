@@ -1,6 +1,7 @@
 """The values that nodes show, and how they are written."""
 
 import re
+from collections.abc import Collection
 from fractions import Fraction
 from unicodedata import normalize
 
@@ -11,6 +12,9 @@ Value = int | str
 
 Setting = tuple[tuple[str, Value], ...]
 """The values at which some nodes are held, sorted by node."""
+
+MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "*", ".", "-", "--"})
+"""What marks a missing value in any table, in lower case."""
 
 _NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})(\.[0-9]{0,30})?([eE][+-][0-9]{1,2})?")
 
@@ -23,6 +27,12 @@ def as_value(cell: object) -> Value:
         if number.denominator == 1 and abs(number) < 10**18:
             return int(number)
     return text
+
+
+def missing_marks(words: Collection[str]) -> set[str]:
+    """Return those of a column's words that mark a missing value. Beside "+", "-" is a sign."""
+    marks = {word for word in words if word.lower() in MISSING}
+    return marks - {"-"} if "+" in words else marks
 
 
 def spell_setting(setting: Setting) -> list[str]:

@@ -25,7 +25,7 @@ from gdag.errors import InputError, Place, suggestion
 from gdag.files import display_name, read_text
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.data import formulas
-from gdag.reasoner.data.weights import Kind, Outcome, read_weights, weigh
+from gdag.reasoner.data.weights import Kind, Outcome, weigh, weights_of
 from gdag.reasoner.display.blocks import Block, Table
 from gdag.reasoner.structure.queries import Nodes, as_names
 
@@ -112,7 +112,9 @@ class Distribution(Result):
         cls, source: "Source", nodes: Sequence[str] = (), hidden: Sequence[str] = ()
     ) -> "Distribution":
         """Read a table. A column "p" or "count" weighs its rows, unless it is among `nodes`."""
-        return cls(*read_weights(source, nodes, hidden))
+        from gdag.reasoner.data.layout import Roles, interpret
+
+        return cls(*weights_of(interpret(source, Roles(nodes or None, hidden, discrete=True))))
 
     @classmethod
     def from_probabilities(

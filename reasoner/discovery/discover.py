@@ -55,6 +55,7 @@ def discover(
     ignore: Nodes = (),
     categorical: Nodes = (),
     numeric: Nodes = (),
+    counts: str | None = None,
     timeout: float = TIMEOUT,
     progress: bool = False,
 ) -> Discovery:
@@ -72,8 +73,9 @@ def discover(
         raise InputError(f"the depth must be a whole number, 0 or more, not {depth}")
     if isinstance(data, Diagram):
         data, oracle = None, data
-    if data is None and (ignore or categorical or numeric or depth is not None or test != "auto"):
-        raise InputError("ignore, categorical, numeric, depth and test apply only to a table")
+    about_columns = ignore or categorical or numeric or counts
+    if data is None and (about_columns or depth is not None or test != "auto"):
+        raise InputError("ignore, categorical, numeric, counts, depth and test need a table")
     stated = _stated(knowledge, tiers, required, forbidden)
     plan = Plan(method, colliders, stated, Deadline(timeout))
     try:
@@ -83,19 +85,19 @@ def discover(
             from gdag.reasoner.discovery.statements import read_statements
 
             return _from_sets(*read_statements(statements), plan)
+        from gdag.reasoner.data.layout import Roles, interpret
         from gdag.reasoner.data.statistics.correction import check_alpha
-        from gdag.reasoner.data.statistics.reading import Probabilities, read_sample
-        from gdag.reasoner.data.statistics.tester import kind_for
+        from gdag.reasoner.data.statistics.reading import sample_of
 
         assert data is not None
         check_alpha(alpha)
-        kinds = {"categorical": categorical, "numeric": numeric}
-        try:
-            sample = read_sample(data, only=None, ignore=ignore, default=kind_for(test), **kinds)
-        except Probabilities as found:
+        layout = interpret(data, Roles(None, (), ignore, categorical, numeric, counts))
+        if layout.probabilities:
             from gdag.reasoner.discovery.distribution import separators_of
 
-            return _from_sets(*separators_of(found.table, ignore, plan.deadline), plan)
+            return _from_sets(*separators_of(layout, plan.deadline), plan)
+        named = {name for entries in stated for entry in entries for name in entry.names}
+        sample = sample_of(layout, test, plan.deadline, named)
         return _from_sample(sample, test, alpha, depth, progress, plan)
     except OutOfTime:
         return Discovery(method, None)

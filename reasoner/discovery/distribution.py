@@ -2,27 +2,26 @@
 
 from gdag.deadline import Deadline
 from gdag.dsl.names import in_order
-from gdag.dsl.tables import Table
 from gdag.errors import InputError, LimitError
 from gdag.reasoner.data.distribution import Distribution
-from gdag.reasoner.data.statistics.reading import header_for
+from gdag.reasoner.data.layout import Layout
+from gdag.reasoner.data.weights import weights_of
 from gdag.reasoner.discovery.skeleton import Given, Pair, all_tests
-from gdag.reasoner.structure.queries import Nodes, as_names
 
 MAX_VARIABLES = 10
 
 
 def separators_of(
-    table: Table, ignore: Nodes, deadline: Deadline
+    layout: Layout, deadline: Deadline
 ) -> tuple[tuple[str, ...], dict[Pair, list[Given]]]:
     """Return a table's variables, and all the sets given which each pair is independent."""
-    distribution = Distribution.from_table(table)
-    names = in_order(set(distribution.nodes) - {header_for(n, table) for n in as_names(ignore)})
+    distribution = Distribution(*weights_of(layout))
+    names = in_order(distribution.nodes)
     if distribution.kind != "exact":
         raise InputError(
             "rounded probabilities cannot show an exact independence; write them as fractions, "
             "or give the counts in a column called count",
-            table.place(),
+            layout.first.place(),
         )
     if len(names) > MAX_VARIABLES:
         raise LimitError(f"discovery handles distributions of up to {MAX_VARIABLES} variables")

@@ -11,6 +11,7 @@ from gdag.asp.solver import Atoms, Solver, read_atoms
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.errors import LimitError
+from gdag.reasoner.core.nodes import node_set
 from gdag.reasoner.discovery.knowledge import Knowledge
 from gdag.reasoner.discovery.oracle import skeleton_of
 from gdag.reasoner.discovery.orientation import Marks, orient
@@ -52,7 +53,7 @@ def best_fit(
 
     An edge stays if any of them has it, and a mark if all of them do.
     """
-    tests = {(*ends, sum(1 << v for v in given)): (ends, given) for ends, given in weights}
+    tests = {(*ends, node_set(given)): (ends, given) for ends, given in weights}
     facts = [
         atoms("observed", ((v,) for v in range(len(names)))),
         atoms("independent", ((*key, weights[t]) for key, t in tests.items() if weights[t] > 0)),

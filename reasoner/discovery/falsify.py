@@ -9,10 +9,11 @@ from gdag.dsl.diagram import Diagram
 from gdag.dsl.spec import Independence
 from gdag.dsl.tables import Source
 from gdag.reasoner.core.result import Json, Result
+from gdag.reasoner.data.layout import Roles
 from gdag.reasoner.data.statistics.correction import CORRECTIONS, check_alpha, corrected
 from gdag.reasoner.data.statistics.independent import outcome_of
 from gdag.reasoner.data.statistics.reading import read_sample
-from gdag.reasoner.data.statistics.tester import Outcome, Report, Tester, kind_for
+from gdag.reasoner.data.statistics.tester import Outcome, Report, Tester
 from gdag.reasoner.discovery.oracle import skeleton_of
 from gdag.reasoner.display.blocks import Block, Heading, Table
 from gdag.reasoner.structure.independencies import independencies
@@ -67,16 +68,18 @@ class Falsification(Result):
         p_values = [p for *_, p in self.implications if p is not None]
         failed, total = sum(p < self.alpha for p in p_values), len(self.implications)
         word = {True: "rejected", False: "not rejected", None: "unknown"}[self.rejected]
-        untested = f", and {total - len(p_values)} cannot be tested" * (len(p_values) < total)
+        untested = (
+            f", and {total - len(p_values)} cannot be tested" if len(p_values) < total else ""
+        )
         yield Heading(
             f"{word}: the data contradict {failed} of {total} implied independences "
             f"at {self.alpha:g}{untested}"
         )
         yield Table(["statement", "p", "corrected", ""], [*map(self._row, self.implications)])
-        yield " ".join(self.data.sentences()) + (
-            f" The p-values are corrected by {CORRECTIONS[self.correction]}."
-            * (self.correction != "none")
-        )
+        sentences = list(self.data.sentences())
+        if self.correction != "none":
+            sentences.append(f"The p-values are corrected by {CORRECTIONS[self.correction]}.")
+        yield " ".join(sentences)
         if not self.every:
             yield "There are too many minimal separators, so each pair was tested given just one."
         if not self.rejected:
@@ -86,7 +89,7 @@ class Falsification(Result):
         statement, outcome, p = implication
         if p is None:
             return statement, "", "", outcome.reason
-        return statement, f"{outcome.p:.3g}", f"{p:.3g}", "rejected" * (p < self.alpha)
+        return statement, f"{outcome.p:.3g}", f"{p:.3g}", "rejected" if p < self.alpha else ""
 
 
 def falsify(
@@ -98,6 +101,8 @@ def falsify(
     test: str = "auto",
     categorical: Nodes = (),
     numeric: Nodes = (),
+    ignore: Nodes = (),
+    counts: str | None = None,
     timeout: float = 600,
 ) -> Falsification:
     """Test each separable pair of observed nodes, given each of its minimal separators.
@@ -110,11 +115,9 @@ def falsify(
     corrected([], correction)
     deadline, dag = Deadline(timeout), graph.dag
     dag.refuse_selection("falsify")
-    sample = read_sample(
-        data, only=graph.observed, categorical=categorical, numeric=numeric, default=kind_for(test)
-    )
-    tester = Tester(sample, test, deadline)
+    roles = Roles(graph.observed, (), ignore, categorical, numeric, counts)
     try:
+        tester = Tester(read_sample(data, roles, test, deadline), test, deadline)
         statements, every = _statements(graph, deadline)
         outcomes = [outcome_of(tester, statement) for statement in statements]
     except OutOfTime:

@@ -67,7 +67,9 @@ def resolve(stated: Stated, names: Sequence[str], absent: Iterable[str] = ()) ->
         for v in nodes:
             if tier.setdefault(v, level) != level:
                 raise InputError(f"{spell(names[v])} is in two tiers", entry.place)
-        barred = nodes * entry.sealed + [v for far in tiers[level + 2 :] for v in far] * entry.local
+        barred = list(nodes) if entry.sealed else []
+        if entry.local:
+            barred += [v for far in tiers[level + 2 :] for v in far]
         forbidden.update((a, b) for a in nodes for b in barred if a != b)
     required = {arrow: entry.place for entry in stated.required for arrow in lookup.arrows(entry)}
     for (a, b), place in required.items():
@@ -97,7 +99,7 @@ def _check_order(
                     "which is in an earlier tier",
                     places[dag.names[u], "->", names[b]],
                 )
-        if above := [b] * (b in tier) + [latest[u] for u in dag.parents[v] if u in latest]:
+        if above := [a for a in (b, *map(latest.get, dag.parents[v])) if a in tier]:
             latest[v] = max(above, key=tier.__getitem__)
 
 
@@ -118,7 +120,8 @@ class _Lookup:
             found = [v for other, v in self.index.items() if _matches(pieces, other)]
         else:
             found = [v for other, v in self.index.items() if other.casefold() == name.casefold()]
-            found *= len(found) == 1
+            if len(found) > 1:
+                found = []
         self.used |= bool(found)
         if not found and name not in self.absent:
             if not entry.place:

@@ -51,7 +51,9 @@ def fitted(
 ) -> Discovery:
     """Return the answer of "exact" on weighted tests, whose p-values are `p` if known."""
     skeleton, marks, overruled, ties = exact.best_fit(names, weights, knowledge, plan.deadline)
-    notes = [f"{ties} patterns fit equally well; the marks are those they share."] * (ties > 1)
+    notes = []
+    if ties > 1:
+        notes.append(f"{ties} patterns fit equally well; the marks are those they share.")
     for test in overruled:
         claim = "denies" if weights[test] > 0 else "implies"
         evidence = f"its p-value of {p[test]:.3g}" if p else "the statements"

@@ -73,5 +73,5 @@ def _vote(triple: Triple, names: Sequence[str], marks: Marks, named: bool = True
     inside, total, share = marks.votes[triple]
     if total == 1:
         return f"is {'in' if inside else 'not in'} the set that separates {ends}"
-    weight = f" ({share:.0%} by weight)" * (share != inside / total)
+    weight = f" ({share:.0%} by weight)" if share != inside / total else ""
     return f"is in {inside} of the {total} sets that separate {ends}{weight}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from gdag.dsl.diagram import Edge
-from gdag.dsl.names import listed, spell
+from gdag.dsl.names import counted, listed, spell
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.discovery.knowledge import Knowledge
 from gdag.reasoner.discovery.reasons import Mark
@@ -101,7 +101,7 @@ class Discovery(Result):
     def _notes(self) -> Iterator[str]:
         if self.data:
             yield " ".join(self.data.sentences()) + (
-                f" {self.tests:,} test{'s' * (self.tests != 1)} at alpha = {self.alpha:g}. "
+                f" {counted(self.tests, 'test')} at alpha = {self.alpha:g}. "
                 "Every edge and mark is an estimate, not a definite cause."
             )
         if self.untested:
@@ -116,7 +116,7 @@ class Discovery(Result):
 
     def _pairs(self, pairs: tuple[tuple[str, str], ...]) -> str:
         shown = pairs if self.full else pairs[:10]
-        rest = [f"and {len(pairs) - len(shown)} more"] * (len(pairs) > len(shown))
+        rest = [f"and {len(pairs) - len(shown)} more"] if len(pairs) > len(shown) else []
         return "; ".join([*map(listed, shown), *rest])
 
     def _reasons(self) -> Iterator[Block]:

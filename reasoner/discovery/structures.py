@@ -121,8 +121,12 @@ def _facts(pattern: Diagram, ambiguous: tuple[tuple[str, ...], ...]) -> str:
                 pattern.place(edge),
             )
         links.add(pair(a, b))
-        heads.update([(a, b)] * edge.mark.endswith(">") + [(b, a)] * edge.mark.startswith("<"))
-        directed.update([(a, b)] * (edge.mark == "->"))
+        if edge.mark.endswith(">"):
+            heads.add((a, b))
+        if edge.mark.startswith("<"):
+            heads.add((b, a))
+        if edge.mark == "->":
+            directed.add((a, b))
     unsure = {tuple(index[name] for name in triple) for triple in ambiguous}
     noncolliders = [
         (a, b, c)

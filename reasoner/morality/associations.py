@@ -12,7 +12,6 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
@@ -45,6 +44,7 @@ def associations(
     ignore: Nodes = (),
     categorical: Nodes = (),
     numeric: Nodes = (),
+    counts: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Undirected:
     """Return the graph of one covariance (or correlation) matrix, concentration matrix or table.
@@ -56,15 +56,13 @@ def associations(
     if sum(given is not None for given in (covariance, concentration, data)) != 1:
         raise InputError("give one of a covariance matrix, a concentration matrix and data")
     if data is not None:
+        from gdag.reasoner.data.layout import Roles
         from gdag.reasoner.data.statistics.reading import read_sample
-        from gdag.reasoner.data.statistics.tester import kind_for
 
         if tolerance is not None:
             raise InputError("a tolerance is for a matrix; data are tested at the level alpha")
         check_alpha(alpha)
-        sample = read_sample(
-            data, ignore=ignore, categorical=categorical, numeric=numeric, default=kind_for(test)
-        )
+        sample = read_sample(data, Roles(None, (), ignore, categorical, numeric, counts), test)
         return _from_sample(sample, test, alpha, correction, Deadline(timeout))
     if tolerance is not None and not (isinstance(tolerance, int | float) and 0 <= tolerance < 1):
         raise InputError(f"the tolerance must be at least 0 and below 1, not {tolerance}")
@@ -107,17 +105,16 @@ def _from_matrix(table: Table, invert: bool, tolerance: float | None) -> Undirec
 
 def _numbers(table: Table) -> Floats:
     """Return the entries. One empty triangle is read as the mirror image of the other."""
-    # A matrix that is copied from a paper has the typographer's minus.
-    cells = table.frame.with_columns(pl.col(pl.String).str.replace("−", "-", literal=True))
-    matrix: Floats = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
-    empty = table.frame.select(pl.all().is_null()).to_numpy()
+    cells = [table.text(name) for name in table.names]
+    matrix: Floats = np.array([list(map(_number, column)) for column in cells]).T
+    empty = np.array([[not cell for cell in column] for column in cells]).T
     above = np.triu(np.ones_like(empty), 1)
     if (empty == above).all() or (empty == above.T).all():
         matrix = np.where(empty, matrix.T, matrix)
     wrong = ~(np.abs(matrix) < 1e150)
     if wrong.any():
         i, j = map(int, np.argwhere(wrong & ~empty if (wrong & ~empty).any() else wrong)[0])
-        cell = table.text(table.names[j])[i]
+        cell = cells[j][i]
         raise InputError(
             f"the column {spell(table.names[j])} holds {cell or 'nothing'}, and needs a number",
             table.place(i),
@@ -129,6 +126,13 @@ def _numbers(table: Table) -> Floats:
             table.place(i),
         )
     return matrix
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell.replace("−", "-"))  # A paper has the typographer's minus.
+    except ValueError:
+        return np.nan
 
 
 def _rounding(matrix: Floats) -> Floats:

@@ -8,17 +8,19 @@ import pytest
 from gdag import InputError, LimitError
 from gdag.dsl import delimited
 from gdag.dsl.matrices import read_matrix
-from gdag.dsl.tables import read_batches, whole
+from gdag.dsl.tables import Table, read_batches
 
 CLEAN = {"A": ["x", "y", "x"], "B": ["0.5", "1.25", "2"], "p": ["1/4", "1/4", "1/2"]}
 
 
 def read_table(source, known=()):
-    return whole(list(read_batches(source, known)))
+    batches = list(read_batches(source, known))
+    columns = {name: [c for b in batches for c in b.text(name)] for name in batches[0].names}
+    return Table(columns, batches[0].file, [line for b in batches for line in b.lines or ()])
 
 
 def cells(table):
-    return {name: table.text(name) for name in table.names}
+    return {name: [cell or None for cell in table.text(name)] for name in table.names}
 
 
 @pytest.mark.parametrize(
@@ -127,7 +129,11 @@ def test_fractions_and_nullable_columns_stay_exact():
 def test_a_matrix_may_have_names_on_either_side(file, text, names):
     matrix = read_matrix(file(text))
     assert matrix.names == tuple(names)
-    assert matrix.frame.rows() == [tuple("010"), tuple("001"), tuple("000")]
+    assert list(zip(*cells(matrix).values(), strict=True)) == [
+        tuple("010"),
+        tuple("001"),
+        tuple("000"),
+    ]
 
 
 def test_a_matrix_may_be_an_array_or_a_frame():

@@ -1,149 +1,102 @@
 """Decide what a column of a table holds: numbers, categories, or nothing to test."""
 
+import re
+from collections import defaultdict
+
 import numpy as np
-import polars as pl
 
 from gdag.dsl.names import spell
-from gdag.dsl.tables import Table, without_nan
+from gdag.dsl.tables import Table
 from gdag.errors import InputError
+from gdag.reasoner.data.cells import MAX_CODES, Labelled, fractional
+from gdag.reasoner.data.head import numbers_rows
 from gdag.reasoner.data.statistics.sample import Column, Floats
 
-MAX_CODES = 10
-"""Whole numbers with at most this many values are taken for category codes."""
-
-_MISSING = ["na", "n/a", "#n/a", "<na>", "nan", "null", "?", "*", ".", "-", "--"]
-_FEW = 5_000
-_SIGNS = {"+", "-"}
+_WRITTEN_NUMBER = re.compile(r"[-+−(<>$€£]?\d[\d\s.,']*[-%)]?")
+_IDENTIFIER = re.compile(
+    r"(?i:(.*[\W_])?(id|index|row|key|no|nr|subject|participant)\.?)|.*[a-z]I[dD]"
+)
 
 
-def compact(column: pl.Series) -> pl.Series:
-    """Return one batch of a column as numbers if it holds only those, and else as categories."""
-    column = column.alias("")  # polars reads a name such as "*" as a pattern.
-    if column.dtype != pl.String:
-        return _narrow(column.cast(pl.Float64))
-    if not (column[0] or "")[:1].isalpha():
-        numbers = column.cast(pl.Float64, strict=False)
-        if numbers.null_count() == column.null_count():
-            return _narrow(numbers)
-    # The first rows usually show every category, and looking them up is quicker than hashing.
-    values = column.head(_FEW).drop_nulls().unique().sort()
-    coded = column.cast(pl.Enum(values), strict=False)
-    if coded.null_count() > column.null_count():
-        values = column.drop_nulls().unique().sort()
-    absent = values.str.to_lowercase().is_in(_MISSING)
-    if set(values.head(20)) >= _SIGNS:
-        absent &= values != "-"
-    kind = pl.Enum(values.filter(~absent))
-    if kind.categories.cast(pl.Float64, strict=False).null_count() == 0:
-        return _narrow(column.cast(pl.Float64, strict=False))
-    return coded if coded.dtype == kind else column.cast(kind, strict=False)
+def typed(
+    name: str, cells: Floats | Labelled, kind: str | None, named: bool, table: Table
+) -> Column | str:
+    """Return a column ready for testing, or why it is left out.
 
-
-def _narrow(numbers: pl.Series) -> pl.Series:
-    """Keep category codes in one byte each."""
-    numbers = without_nan(numbers)
-    if (numbers[0] or 0.0).is_integer():
-        codes = numbers.cast(pl.Int8, strict=False)
-        if codes.eq_missing(numbers).all():
-            return codes
-    return numbers
-
-
-def fractional(numbers: Floats) -> bool:
-    """Return whether some number lies between two whole ones."""
-    return bool((numbers > np.floor(numbers)).any())
-
-
-def joined(parts: list[pl.Series]) -> pl.Series:
-    """Return the compact batches of a column as one, of floats or of categories."""
-    if all(part.dtype.is_numeric() for part in parts):
-        return pl.concat([part.cast(pl.Float64) for part in parts])
-    if all(part.dtype == parts[0].dtype for part in parts):
-        return pl.concat(parts)
-    texts = pl.concat([part.cast(pl.String) for part in parts])
-    if any(part.dtype.is_numeric() for part in parts):
-        # Those parts have lost their spelling, so that "1" must become "1.0" in the others too.
-        texts = texts.cast(pl.Float64, strict=False).cast(pl.String).fill_null(texts)
-    return texts.cast(pl.Enum(texts.unique().drop_nulls().sort()))
-
-
-def typed(name: str, cells: pl.Series, kind: str | None, table: Table) -> Column | str:
-    """Return a compact column ready for testing, or why it is left out.
-
-    `kind` is "categorical" or "numeric" if the user said so. `table` locates rows.
+    `kind` is "categorical" or "numeric" if the user said so, and a column that the user `named`
+    is never taken for an identifier. `table` locates rows.
     """
-    if cells.null_count() == len(cells):
+    if isinstance(cells, Labelled):
+        return _from_words(name, cells, kind, named, table)
+    absent = np.isnan(cells)
+    missing = int(absent.sum())
+    known = cells[~absent] if missing else cells
+    if not len(known):
         return "empty"
-    if cells.dtype == pl.Float64:
-        return _from_numbers(name, cells, kind, table)
-    return _from_text(name, cells, kind, table)
-
-
-def _from_numbers(name: str, cells: pl.Series, kind: str | None, table: Table) -> Column | str:
-    values = cells.to_numpy()
-    known = values[~np.isnan(values)] if cells.null_count() else values
     low, high = known.min(), known.max()
     if max(-low, high) > 1e150:
-        row = int(np.argmax(np.abs(values) > 1e150))
+        row = int(np.argmax(np.abs(cells) > 1e150))
         raise InputError(
-            f"the column {spell(name)} holds {values[row]}, which cannot be tested; "
+            f"the column {spell(name)} holds {cells[row]}, which cannot be tested; "
             "correct it, or leave the cell empty",
             table.place(row),
         )
     if low == high:
         return "constant"
     whole = not (fractional(known[:50]) or fractional(known))
-    if kind == "numeric" or (kind is None and len(np.unique(known[:50])) > MAX_CODES and not whole):
-        return Column(name, values, 0, cells.null_count())
+    if kind == "numeric" or (kind is None and len(set(known[:50])) > MAX_CODES and not whole):
+        return Column(name, cells, 0, missing)
     if whole and high - low < MAX_CODES:  # The usual codes need no sorting.
-        steps = np.nan_to_num(values - low, nan=MAX_CODES).astype(np.intp)
+        steps = np.nan_to_num(cells - low, nan=MAX_CODES).astype(np.intp)
         occurs = np.bincount(steps, minlength=MAX_CODES + 1) > 0
-        return _categories(name, cells, (occurs.cumsum() - occurs)[steps], int(occurs[:-1].sum()))
-    levels = cells.drop_nulls().unique().sort().to_numpy()
+        return _categories(name, (occurs.cumsum() - occurs)[steps], int(occurs[:-1].sum()), missing)
+    levels = np.unique(known)
     if kind or len(levels) <= (MAX_CODES if whole else 2):
-        codes = np.searchsorted(levels, values)
-        return _categories(name, cells, codes, len(levels))
-    distinct = len(levels) == len(values) > MAX_CODES
-    if whole and distinct and (high - low < len(values) or (np.diff(values) > 0).all()):
+        return _categories(name, np.searchsorted(levels, cells), len(levels), missing)
+    distinct = whole and not named and len(levels) == len(cells)
+    if distinct and (numbers_rows(cells) or _IDENTIFIER.fullmatch(name)):
         return "an identifier"
-    return Column(name, values, 0, cells.null_count())
+    return Column(name, cells, 0, missing)
 
 
-def _from_text(name: str, cells: pl.Series, kind: str | None, table: Table) -> Column | str:
-    assert isinstance(cells.dtype, pl.Enum)
-    labels = cells.dtype.categories
-    codes = cells.to_physical().cast(pl.UInt32).fill_null(len(labels)).to_numpy()
-    sizes = np.bincount(codes, minlength=len(labels))[: len(labels)]
-    numbers = labels.cast(pl.Float64, strict=False).to_numpy()
-    words = np.isnan(numbers)
+def _from_words(
+    name: str, cells: Labelled, kind: str | None, named: bool, table: Table
+) -> Column | str:
+    labels, codes = cells
+    *counted, missing = np.bincount(codes, minlength=len(labels) + 1).tolist()
+    sizes = dict(zip(labels, counted, strict=True))
+    words = [label for label in labels if isinstance(label, str)]
+    numbers = np.array(labels[: -len(words)])
 
-    def refuse(suspects: np.ndarray, problem: str, fix: str) -> InputError:
-        row = int(np.argmax(np.append(suspects, False)[codes]))
+    def refuse(suspects: list[str], problem: str, fix: str) -> InputError:
+        odd = set(suspects)
+        row = int(np.argmax(np.array([*(label in odd for label in labels), False])[codes]))
         return InputError(
-            f"the column {spell(name)} holds {cells[row]!r} {problem}; {fix}, "
+            f"the column {spell(name)} holds {labels[codes[row]]!r} {problem}; {fix}, "
             "or declare the column categorical",
             table.place(row),
         )
 
     if kind != "categorical":
         # Labels such as 1, 2 and "3 or more" are categories; a stray word among numbers is not.
-        measured = (~words).sum() > MAX_CODES or fractional(numbers)
-        rows = int(sizes.sum())
-        stray = not words.all() and sizes[words].min() <= max(1, rows // 1000)
-        written = labels.str.contains(r"^[-+−(<>$€£]?\d[\d\s.,']*[-%)]?$").all()
-        if kind or measured or stray or (written and len(labels) > MAX_CODES):
+        measured = len(numbers) > MAX_CODES or fractional(numbers)
+        rows = len(codes) - missing
+        stray = len(numbers) and min(sizes[word] for word in words) <= max(1, rows // 1000)
+        written = len(labels) > MAX_CODES and all(map(_WRITTEN_NUMBER.fullmatch, words))
+        if kind or measured or stray or written:
             raise refuse(words, "among numbers", "write a plain number or nothing")
-        if len(labels) > max(MAX_CODES, rows // 2):
+        if not named and len(labels) > max(MAX_CODES, rows // 2):
             return "an identifier"
-        folded = labels.str.to_lowercase()
-        if (twins := folded.is_duplicated().to_numpy()).any():
-            rarest = np.flatnonzero(twins)[np.argmin(sizes[twins])]
-            other = labels.filter((folded == folded[int(rarest)]) & (labels != labels[int(rarest)]))
-            raise refuse(np.arange(len(labels)) == rarest, f"and {other[0]!r}", "spell them alike")
+        spellings = defaultdict(list)
+        for word in sorted(words, key=sizes.__getitem__):
+            spellings[word.lower()].append(word)
+        for rarest, *others in spellings.values():
+            if others:
+                raise refuse([rarest], f"and {others[-1]!r}", "spell them alike")
     if len(labels) == 1:
         return "constant"
-    return _categories(name, cells, codes, len(labels))
+    return _categories(name, codes, len(labels), missing)
 
 
-def _categories(name: str, cells: pl.Series, codes: np.ndarray, levels: int) -> Column:
-    return Column(name, codes.astype(np.min_scalar_type(levels)), levels, cells.null_count())
+def _categories(name: str, codes: np.ndarray, levels: int, missing: int) -> Column:
+    return Column(name, codes.astype(np.min_scalar_type(levels)), levels, missing)

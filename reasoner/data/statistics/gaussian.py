@@ -128,6 +128,7 @@ class GaussianTests:
         for linked in np.abs(equations @ equations.T) > 3 * noise:
             group = set(np.flatnonzero(linked).tolist())
             group = group.union(*(other for other in groups if other & group))
-            groups = [other for other in groups if not other & group] + [group] * (len(group) > 1)
+            if len(group) > 1:
+                groups = [*(other for other in groups if not other & group), group]
         names = self._sample.names
         return sorted(tuple(names[numeric[i]] for i in sorted(group)) for group in groups)

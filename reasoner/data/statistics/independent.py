@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from gdag.dsl.names import spell
+from gdag.dsl.names import counted, spell
 from gdag.dsl.parser import parse_independence
 from gdag.dsl.spec import Independence
 from gdag.dsl.tables import Source
 from gdag.errors import InputError
 from gdag.reasoner.core.result import Json, Result
+from gdag.reasoner.data.layout import Roles
 from gdag.reasoner.data.statistics.correction import check_alpha
 from gdag.reasoner.data.statistics.reading import read_sample
-from gdag.reasoner.data.statistics.tester import TESTS, Outcome, Report, Tester, kind_for
+from gdag.reasoner.data.statistics.tester import TESTS, Outcome, Report, Tester
 from gdag.reasoner.display.blocks import Block, Heading
 from gdag.reasoner.structure.queries import Nodes
 
@@ -38,7 +39,7 @@ class Tested(Result):
         else:
             verdict = "rejected" if self.rejected else "not rejected"
             yield Heading(f"{verdict} at {self.alpha:g}: {self.statement}")
-            degrees = f", {df} degree{'s' * (df != 1)} of freedom" if df else ""
+            degrees = f", {counted(df, 'degree')} of freedom" if df else ""
             yield f"{TESTS[test]} statistic {statistic:.5g}{degrees}, p = {p:.4g}."
         yield " ".join(self.data.sentences())
 
@@ -51,6 +52,8 @@ def independent(
     test: str = "auto",
     categorical: Nodes = (),
     numeric: Nodes = (),
+    ignore: Nodes = (),
+    counts: str | None = None,
 ) -> Tested:
     """Test a statement about two columns, such as "X _||_ Y | Z, W".
 
@@ -64,10 +67,8 @@ def independent(
         raise InputError(
             f"{claim} cannot be tested; name one column on each side, and each column once"
         )
-    sample = read_sample(
-        data, only=names, categorical=categorical, numeric=numeric, default=kind_for(test)
-    )
-    tester = Tester(sample, test)
+    roles = Roles(names, (), ignore, categorical, numeric, counts)
+    tester = Tester(read_sample(data, roles, test), test)
     outcome = outcome_of(tester, claim)
     rejected = None if outcome.p is None else outcome.p < alpha
     return Tested(claim, rejected, outcome, alpha, tester.report())

@@ -65,6 +65,7 @@ class Sample:
     counts: Floats | None = None
     left_out: dict[str, str] = field(default_factory=dict)
     file: str = "<table>"
+    counted_by: str | None = None
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -17,7 +17,6 @@ from gdag.reasoner.data.statistics.mixed import residual_tests
 from gdag.reasoner.data.statistics.sample import Outcomes, Queries, Sample
 
 TESTS = {"g2": "G²", "chi2": "chi-square", "fisher-z": "Fisher's z", "residual": "residual"}
-_KINDS = {"auto": None, "g2": None, "chi2": None, "fisher-z": "numeric"}
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,7 @@ class Report:
     missing: dict[str, int]
     left_out: dict[str, str]
     collinear: tuple[tuple[str, ...], ...]
+    counted_by: str | None
 
     def to_json(self) -> dict[str, Any]:
         """Return the fields, with lists for tuples."""
@@ -51,7 +51,9 @@ class Report:
 
     def sentences(self) -> Iterator[str]:
         """Yield the report in words."""
-        rows = f"{self.rows:,} rows" + " (by the column count)" * self.counted
+        rows = f"{self.rows:,} rows"
+        if self.counted_by:
+            rows += f" (by the column {spell(self.counted_by)})"
         if len(self.tests) == 1:
             kind = "numbers" if self.numeric else "categories"
             yield f"Data: {rows} of {kind}, tested by {TESTS[self.tests[0]]}."
@@ -72,13 +74,6 @@ class Report:
                 f"{listed(group)} are collinear: each is a function of the rest, which can "
                 "hide dependence. Leave one out."
             )
-
-
-def kind_for(test: str) -> str | None:
-    """Return the kind of column that a user's choice of test imposes."""
-    if test not in _KINDS:
-        raise InputError(f"there is no test {test}; use {', '.join(_KINDS)}")
-    return _KINDS[test]
 
 
 class Tester:
@@ -136,21 +131,27 @@ class Tester:
         degrees = self.many(np.array([[x, x, *given], [y, y, *given]])).df
         fixed = [names[v] for v, df in zip((x, y), degrees, strict=True) if not df]
         what = listed(fixed) or f"{spell(names[x])} or {spell(names[y])} in each row"
-        return f"{listed(names[v] for v in given)} determine{'s' * (len(given) == 1)} {what}"
+        verb = "determines" if len(given) == 1 else "determine"
+        return f"{listed(names[v] for v in given)} {verb} {what}"
 
     def report(self) -> Report:
         """Return how the table is read and tested."""
         sample = self.sample
         categorical = tuple(column.name for column in sample.columns if column.levels)
         numeric = tuple(column.name for column in sample.columns if not column.levels)
-        tests = [self._counting] * bool(categorical) + ["fisher-z"] * bool(numeric)
+        used = {
+            self._counting: categorical,
+            "fisher-z": numeric,
+            "residual": categorical and numeric,
+        }
         return Report(
             sample.size,
-            sample.counts is not None,
-            tuple(tests + ["residual"] * (len(tests) > 1)),
+            sample.counted_by is not None,
+            tuple(test for test, columns in used.items() if columns),
             categorical,
             numeric,
             {column.name: column.missing for column in sample.columns if column.missing},
             sample.left_out,
             (*recodings(sample), *(self._gaussian.collinear() if numeric else ())),
+            sample.counted_by,
         )
