@@ -1,6 +1,6 @@
-"""Criteria: rule files that prove a verdict. `asp/criteria` holds the built-in ones."""
+"""Criteria: rule files that prove a verdict. `asp/criteria` and `asp/gaps` hold ours."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -65,15 +65,24 @@ class Criterion:
 @cache
 def criteria(proves: str | None = None) -> tuple[Criterion, ...]:
     """Return the built-in criteria, or those that prove one verdict, cheapest first."""
-    found = [Criterion.of(rule_file(name)) for name in shipped("criteria")]
-    kept = (criterion for criterion in found if proves in (None, criterion.proves))
-    return tuple(sorted(kept, key=lambda criterion: (criterion.order, criterion.name)))
+    return tuple(criterion for criterion in _read("criteria") if proves in (None, criterion.proves))
 
 
-def criterion_named(name: str) -> Criterion:
-    """Return a built-in criterion."""
-    known = {criterion.name: criterion for criterion in criteria()}
+def gap_rules() -> tuple[Criterion, ...]:
+    """Return the rules that prove a quantum-classical gap, in the order in which they are tried."""
+    return _read("gaps")
+
+
+def criterion_named(name: str, among: Iterable[Criterion] | None = None) -> Criterion:
+    """Return a built-in criterion, or one of `among`."""
+    known = {criterion.name: criterion for criterion in among or criteria()}
     if name not in known:
         hint = suggestion(name, known) or f"; the criteria are {', '.join(known)}"
         raise InputError(f"there is no criterion {name}{hint}")
     return known[name]
+
+
+@cache
+def _read(folder: str) -> tuple[Criterion, ...]:
+    found = (Criterion.of(rule_file(name)) for name in shipped(folder))
+    return tuple(sorted(found, key=lambda criterion: (criterion.order, criterion.name)))

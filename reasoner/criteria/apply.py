@@ -11,16 +11,34 @@ from gdag.asp.criterion import Criterion
 from gdag.asp.solver import Atoms, Solver, read_atoms
 from gdag.deadline import NEVER, Deadline
 from gdag.dsl.dag import GDAG
+from gdag.dsl.diagram import Diagram
 from gdag.dsl.facts import numbered_facts
+from gdag.errors import LimitError
 from gdag.reasoner.core.confirm import confirm as confirm_answer
 from gdag.reasoner.core.result import FORMAT, Json
 from gdag.reasoner.criteria.evidence import Evidence
 from gdag.reasoner.criteria.kind import Certificate, SearchOptions, kind_named
 
+MAX_OBSERVED = 2_000
+MAX_NODES = 20_000
+
 SHOW_EVIDENCE = "#defined evidence/2. #show evidence/2."
 
 # Deciding shown atoms false first makes the evidence minimal, and so the argument short.
 _MINIMAL = ("--heuristic=Domain", "--dom-mod=false,show", "--project=show")
+
+
+def within_limits(graph: Diagram, command: str) -> GDAG:
+    """Return the graph's DAG, or refuse one that the criteria cannot take."""
+    dag = graph.dag
+    dag.refuse_selection(command)
+    if dag.n_observed > MAX_OBSERVED or len(dag.names) > MAX_NODES:
+        raise LimitError(
+            f"{command} takes up to {MAX_OBSERVED:,} observed nodes and {MAX_NODES:,} in all, "
+            f"and this graph has {dag.n_observed:,} and {len(dag.names):,}",
+            graph.place(),
+        )
+    return dag
 
 
 def constants(attempt: Mapping[str, int]) -> list[str]:
