@@ -4,12 +4,15 @@ from pathlib import Path
 
 _FOLDER = Path(__file__).parent
 
-ALIASES = {
-    "hlp-1": "instrumental",
-    "hlp-2": "bell",
-    "hlp-8": "triangle",
-    "hlp-3": "unrelated-confounders",
+ALIASES = {"hlp-3": "unrelated-confounders"}
+
+FAMILIES = {
+    "hlp-": "The irreducible graphs of Henson, Lal and Pusey (2014).",
+    "hard-": "The hardest graphs on four observed nodes.",
+    "open-": "The hardest graphs on five observed nodes.",
+    "verma-pearl-g": "Undirected graphs from Verma and Pearl (1993).",
 }
+"""The numbered models, by how their names begin."""
 
 
 def model_names() -> list[str]:

@@ -8,7 +8,7 @@ from gdag.dsl.names import natural
 from gdag.dsl.parser import parse_spec
 from gdag.errors import InputError, suggestion
 from gdag.files import read_text
-from gdag.models import ALIASES, model_names, model_path
+from gdag.models import ALIASES, FAMILIES, model_names, model_path
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Table
 
@@ -33,7 +33,15 @@ class Models(Result):
         return {"models": [model._asdict() for model in self.models]}
 
     def blocks(self) -> Iterator[Block]:
-        rows = [(", ".join([m.name, *m.aliases]), m.expected, m.summary) for m in self.models]
+        rows = [
+            (", ".join([m.name, *m.aliases]), m.expected, m.summary)
+            for m in self.models
+            if _family(m) not in FAMILIES
+        ]
+        for family, summary in FAMILIES.items():
+            members = [m for m in self.models if _family(m) == family]
+            expected = " or ".join(sorted({m.expected for m in members}))
+            rows.append((f"{members[0].name} to {members[-1].name}", expected, summary))
         yield Table(("name", "expected", "what it is"), rows)
         yield "Use a name wherever a command takes a graph. `gdag models NAME` prints its file."
 
@@ -50,6 +58,10 @@ def model_text(name: str) -> str:
     if path is None:
         raise InputError(f"there is no model called {name}{suggestion(name, model_names())}")
     return read_text(path)
+
+
+def _family(model: BundledModel) -> str:
+    return model.name.rstrip("0123456789")
 
 
 def _model(name: str) -> BundledModel:

@@ -19,7 +19,7 @@ ROWS = [
     "enumeration",
     "user_rules",
     "classification check quantum morality inequalities",
-    "comparison census find discovery draw run verify catalogue",
+    "comparison census find discovery conversion draw run verify catalogue",
     "cli",
 ]
 """A package imports only from the rows before its own. docs/architecture.md has the same."""

@@ -54,7 +54,7 @@ def proofs(rng: random.Random, rounds: int) -> Iterator[Json]:
     bell = gdag.parse("X -> A <-> B <- Y")
     for graph, text in [
         (gdag.load("hlp-16"), INEQUALITY_4),
-        (gdag.load("triangle"), "I(D:E) + I(D:F) <= H(D)"),
+        (gdag.load("hlp-8"), "I(D:E) + I(D:F) <= H(D)"),
         (bell, "H(A|B,X=0,Y=0) <= H(A|B,X=0,Y=1) + H(B|A,X=1,Y=1) + H(A|B,X=1,Y=0)"),
         (bell, "H(A|X=0,Y=0) = H(A|X=0,Y=1)"),
         (bell, "I(X:B,Y) <= 0"),
@@ -70,9 +70,9 @@ def checks(rng: random.Random, rounds: int) -> Iterator[Json]:
         ("hlp-20", P_TILDE),
         ("hlp-16", "A,D,E,F,count\n0,0,0,0,900\n0,1,1,0,900\n1,0,2,0,900\n1,1,2,1,900\n"),
         ("hlp-20", "A,D,E,F,count\n0,0,0,0,90\n0,1,1,0,90\n1,0,0,0,90\n1,1,0,1,90\n"),
-        ("triangle", "D,E,F,p\n1,0,0,.3333\n0,1,0,.3333\n0,0,1,.3333\n"),
-        ("triangle", "D,E,F,p\n0,0,0,.49\n0,1,0,.02\n1,1,1,.49\n"),
-        ("triangle", "D = E; F = E"),
+        ("hlp-8", "D,E,F,p\n1,0,0,.3333\n0,1,0,.3333\n0,0,1,.3333\n"),
+        ("hlp-8", "D,E,F,p\n0,0,0,.49\n0,1,0,.02\n1,1,1,.49\n"),
+        ("hlp-8", "D = E; F = E"),
     ]:
         yield gdag.check(gdag.load(model), table).to_json()
     yield gdag.check(gdag.parse("A -> B -> C"), "B = A; C = B").to_json()
@@ -82,7 +82,7 @@ def checks(rng: random.Random, rounds: int) -> Iterator[Json]:
 
 
 def lists(rng: random.Random, rounds: int) -> Iterator[Json]:
-    yield gdag.inequalities(gdag.load("instrumental")).to_json()
+    yield gdag.inequalities(gdag.load("hlp-1")).to_json()
     yield gdag.inequalities(gdag.parse("A -> B <-> C"), fine_grain={"A": 2}).to_json()
     for _ in range(rounds):
         yield gdag.inequalities(random_mdag(rng, 3, density=0.3, facets=1)).to_json()
@@ -90,7 +90,7 @@ def lists(rng: random.Random, rounds: int) -> Iterator[Json]:
 
 def feasibilities(rng: random.Random, rounds: int) -> Iterator[Json]:
     for rows in (["001", "010", "100"], ["000", "011", "101", "110"], ["000", "111", "222"]):
-        yield gdag.support(gdag.load("triangle"), rows).to_json()
+        yield gdag.support(gdag.load("hlp-8"), rows).to_json()
     for graph in (_random_graph(rng) for _ in range(4 * rounds)):
         rows = rng.sample(list(product((0, 1), repeat=4)), rng.randint(2, 4))
         yield gdag.support(graph, rows).to_json()

@@ -47,8 +47,6 @@ def convert(graph: Diagram | Spec, to: str = "gdag") -> Conversion:
     >>> convert(parse("A [exposure]; A -> B"), "tetrad").losses
     ("Tetrad's text has no attributes, so these are left out: exposure",)
     """
-    if not isinstance(graph, Diagram | Spec):
-        raise InputError(f"convert takes a graph, not {type(graph).__name__}; use gdag.load")
     spec, to = graph if isinstance(graph, Spec) else Spec(graph), str(to).lower()
     if to not in FORMATS:
         hint = suggestion(to, FORMATS) or f"; the formats are {', '.join(FORMATS)}"

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
-from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Inequality
 from gdag.dsl.inequalities import parse_inequality
 from gdag.dsl.names import spell
@@ -27,6 +26,7 @@ from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.data.margins import Margins
 from gdag.reasoner.entropy.evaluation import compare
 from gdag.reasoner.entropy.worlds import why_not_held
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 
 if TYPE_CHECKING:
     from gdag.dsl.tables import Source
@@ -38,7 +38,7 @@ _SEARCH_SHARE = 0.8
 
 
 def check(
-    graph: Diagram,
+    graph: GraphLike,
     distribution: "Distribution | Source",
     *,
     inequality: str | None = None,
@@ -48,6 +48,7 @@ def check(
 
     An `inequality` is evaluated too, and is tried first as a refutation.
     """
+    graph = as_graph(graph)
     Deadline(timeout)
     dag = graph.dag
     dag.refuse_selection("check")

@@ -23,6 +23,7 @@ from gdag.files import StrPath
 from gdag.reasoner.classification.result import Attempt, Claim, Classification, Verdict
 from gdag.reasoner.classification.search import Search
 from gdag.reasoner.classification.supplied import try_supplied
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.queries import as_names
 
 MAX_OBSERVED = 2_000
@@ -30,12 +31,12 @@ MAX_NODES = 20_000
 
 
 def classify(
-    graph: Diagram,
+    graph: GraphLike,
     *,
     timeout: float = DEFAULT_TIMEOUT,
     only: Iterable[str] | None = None,
     every: bool = False,
-    against: Diagram | None = None,
+    against: GraphLike | None = None,
     rules: StrPath | Iterable[StrPath] | None = None,
 ) -> Classification:
     """Return "interesting" or "uninteresting" with a checked certificate, or "unknown".
@@ -45,6 +46,8 @@ def classify(
     are files with criteria of your own, which are tried first. What one of them says without a
     certificate is a claim: it stands, with `verified` false, only if nothing is proved.
     """
+    graph = as_graph(graph)
+    against = None if against is None else as_graph(against)
     deadline = Deadline(timeout)
     dag = _structure(graph)
     paths = [rules] if isinstance(rules, str | os.PathLike) else list(rules or ())

@@ -23,12 +23,15 @@ from gdag.reasoner.comparison.differences import (
 from gdag.reasoner.comparison.moves import common_enlargement
 from gdag.reasoner.comparison.result import SIDES, Comparison
 from gdag.reasoner.core.confirm import confirm
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.structure.projection import mdag
 
 
-def compare(first: Diagram, second: Diagram, *, timeout: float = DEFAULT_TIMEOUT) -> Comparison:
+def compare(first: GraphLike, second: GraphLike, *, timeout: float = DEFAULT_TIMEOUT) -> Comparison:
     """Compare two graphs on the same observed nodes, with a checked reason for the answer."""
+    first = as_graph(first)
+    second = as_graph(second)
     deadline = Deadline(timeout)
     a, b = mdag(first.dag), mdag(second.dag)
     same_skeleton = same_independencies = settled = None

@@ -20,7 +20,7 @@ from gdag.reasoner.discovery.oracle import skeleton_of
 from gdag.reasoner.discovery.result import Discovery
 from gdag.reasoner.discovery.skeleton import Given, Pair, Skeleton
 from gdag.reasoner.discovery.tetrad import read_knowledge
-from gdag.reasoner.structure.graph import load
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.queries import Nodes, as_names
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ _PLAIN = 1e-6
 def discover(
     data: "Source | None" = None,
     *,
-    oracle: Diagram | StrPath | None = None,
+    oracle: GraphLike | None = None,
     statements: "Statements | None" = None,
     method: str = "fci",
     alpha: float = ALPHA,
@@ -80,7 +80,7 @@ def discover(
     plan = Plan(method, colliders, stated, Deadline(timeout))
     try:
         if oracle is not None:
-            return _from_oracle(oracle if isinstance(oracle, Diagram) else load(oracle), plan)
+            return _from_oracle(as_graph(oracle), plan)
         if statements is not None:
             from gdag.reasoner.discovery.statements import read_statements
 

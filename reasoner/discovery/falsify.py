@@ -16,6 +16,7 @@ from gdag.reasoner.data.statistics.reading import read_sample
 from gdag.reasoner.data.statistics.tester import Outcome, Report, Tester
 from gdag.reasoner.discovery.oracle import skeleton_of
 from gdag.reasoner.display.blocks import Block, Heading, Table
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.independencies import independencies
 from gdag.reasoner.structure.queries import Nodes
 
@@ -93,7 +94,7 @@ class Falsification(Result):
 
 
 def falsify(
-    graph: Diagram,
+    graph: GraphLike,
     data: Source,
     *,
     alpha: float = 0.05,
@@ -111,6 +112,7 @@ def falsify(
     >>> falsify(parse("A; B"), {"A": [0, 1] * 20, "B": [0, 1] * 20}).rejected
     True
     """
+    graph = as_graph(graph)
     check_alpha(alpha)
     corrected([], correction)
     deadline, dag = Deadline(timeout), graph.dag

@@ -24,7 +24,7 @@ from gdag.reasoner.discovery.discover import discover
 from gdag.reasoner.discovery.result import Discovery
 from gdag.reasoner.discovery.skeleton import atoms, pair, unshielded
 from gdag.reasoner.display.blocks import Block, Heading, Lines, Picture, Table
-from gdag.reasoner.structure.graph import Graph
+from gdag.reasoner.structure.graph import Graph, GraphLike, as_graph
 
 MAX_NODES = 10
 LIMIT = 250
@@ -71,7 +71,7 @@ class Structures(Result):
 
 
 def structures(
-    pattern: Diagram | Discovery, *, limit: int = LIMIT, timeout: float = DEFAULT_TIMEOUT
+    pattern: GraphLike | Discovery, *, limit: int = LIMIT, timeout: float = DEFAULT_TIMEOUT
 ) -> Structures:
     """Return up to `limit` canonical projections that have the pattern's edges and marks.
 
@@ -80,9 +80,12 @@ def structures(
     deadline = Deadline(timeout)
     if not isinstance(limit, int) or limit < 1:
         raise InputError(f"the limit must be a whole number, 1 or more, not {limit}")
-    if isinstance(pattern, Diagram) and pattern.nodes != pattern.observed:
-        pattern = discover(oracle=pattern, timeout=timeout)
-    found = pattern if isinstance(pattern, Discovery) else Discovery("", Graph.of(pattern))
+    if isinstance(pattern, Discovery):
+        found = pattern
+    elif (graph := as_graph(pattern)).nodes != graph.observed:
+        found = discover(oracle=graph, timeout=timeout)
+    else:
+        found = Discovery("", graph)
     if found.pattern is None:
         return Structures(None, (), None)
     facts = _facts(found.pattern, found.ambiguous) + found.knowledge.facts()

@@ -16,7 +16,6 @@ from math import prod
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
-from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Inequality
 from gdag.dsl.names import spell
 from gdag.dsl.values import Setting, as_value
@@ -30,6 +29,7 @@ from gdag.reasoner.entropy.markov import Triple, generators
 from gdag.reasoner.entropy.rays import Ray, Rays, dot
 from gdag.reasoner.entropy.result import Constraint, Inequalities
 from gdag.reasoner.entropy.worlds import MAX_WORLDS, why_not_held
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 
 TIMEOUT = 60.0
 MAX_OBSERVED = 8
@@ -41,7 +41,7 @@ _PARTIAL = 50
 
 
 def inequalities(
-    graph: Diagram,
+    graph: GraphLike,
     *,
     fine_grain: Mapping[str, int | Iterable[object]] | None = None,
     timeout: float = TIMEOUT,
@@ -50,6 +50,7 @@ def inequalities(
 
     `fine_grain` maps parentless nodes to their values, or to how many they have.
     """
+    graph = as_graph(graph)
     deadline, dag = Deadline(timeout), graph.dag
     dag.refuse_selection("inequalities")
     settings = _settings(dag, fine_grain or {})

@@ -25,7 +25,7 @@ from gdag.reasoner.find.requirements import (
 from gdag.reasoner.find.result import Found, Match
 from gdag.reasoner.find.search import Hit, search
 from gdag.reasoner.find.spaces import GraphSpace, Neighbourhood
-from gdag.reasoner.structure.graph import Graph
+from gdag.reasoner.structure.graph import Graph, GraphLike, as_graph
 from gdag.reasoner.user_rules.answers import Stop
 from gdag.reasoner.user_rules.blame import blaming, suspect
 from gdag.reasoner.user_rules.catalogue import built_in
@@ -49,14 +49,14 @@ def find(
     nodes: int | None = None,
     observed: int | Sequence[str] | None = None,
     latent: int | None = None,
-    near: Diagram | None = None,
+    near: GraphLike | None = None,
     size: int | None = None,
     edges: str | Iterable[str | Edge] = (),
     no_edges: str | Iterable[str | Edge] = (),
     independent: Stated | Iterable[Stated] = (),
     dependent: Stated | Iterable[Stated] = (),
     exactly: bool = False,
-    like: Diagram | None = None,
+    like: GraphLike | None = None,
     verdict: str | None = None,
     fires: StrPath | Iterable[StrPath] = (),
     silent: StrPath | Iterable[StrPath] = (),
@@ -70,6 +70,8 @@ def find(
     The search is among GDAGs of up to `nodes` nodes, or the graphs fewest edits from `near`,
     or else mDAGs. `observed` is the most observed nodes, or the names of all of them.
     """
+    near = None if near is None else as_graph(near)
+    like = None if like is None else as_graph(like)
     deadline = Deadline(timeout)
     counts: dict[str, object] = {"nodes": nodes, "latent": latent, "size": size, "limit": limit}
     if not isinstance(observed, Iterable):

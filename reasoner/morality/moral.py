@@ -13,7 +13,6 @@ False
 from collections.abc import Iterable
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
-from gdag.dsl.diagram import Diagram
 from gdag.errors import Undecided
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.morality.decision import decide, decide_by_rules
@@ -21,11 +20,12 @@ from gdag.reasoner.morality.obstacles import Obstacle
 from gdag.reasoner.morality.question import Arrow, CaseStep, MoralQuestion, as_lists
 from gdag.reasoner.morality.result import Morality
 from gdag.reasoner.morality.search import Split
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.projection import Undirected
 
 
 def moral(
-    graph: Diagram | Undirected,
+    graph: GraphLike,
     *,
     required: Iterable[Arrow] = (),
     forbidden: Iterable[Arrow] = (),
@@ -39,9 +39,7 @@ def moral(
     """
     deadline = Deadline(timeout)
     origin = graph if isinstance(graph, Undirected) else None
-    question = MoralQuestion.of(
-        graph.graph if isinstance(graph, Undirected) else graph, required, forbidden
-    )
+    question = MoralQuestion.of(as_graph(graph), required, forbidden)
     try:
         deadline.check()
         decision = (decide if reductions else decide_by_rules)(question.numbered(), deadline)

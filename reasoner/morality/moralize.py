@@ -8,9 +8,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gdag.dsl.diagram import MAX_EDGES, Diagram
+from gdag.dsl.diagram import MAX_EDGES
 from gdag.errors import LimitError
-from gdag.reasoner.structure.graph import Graph
+from gdag.reasoner.structure.graph import Graph, GraphLike, as_graph
 from gdag.reasoner.structure.projection import Undirected
 
 
@@ -27,12 +27,13 @@ class MoralGraph(Undirected):
         return Graph(self.nodes, edges, latent=self.latent, selected=self.selected)
 
 
-def moralize(graph: Diagram) -> MoralGraph:
+def moralize(graph: GraphLike) -> MoralGraph:
     """Join the parents of each node, and drop the arrowheads.
 
     Every named node stays. The unnamed cause behind a `<->` edge is summed out, which joins
     the nodes that `<->` edges connect, and all of their parents.
     """
+    graph = as_graph(graph)
     dag, names = graph.dag, graph.nodes
     arrows: Sequence[tuple[int, int]] = dag.edges
     if dag.names != names:

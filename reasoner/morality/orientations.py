@@ -13,21 +13,20 @@ from clingo import Model
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver, read_atoms
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
-from gdag.dsl.diagram import Diagram
 from gdag.errors import InputError, LimitError
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.morality.moral import moral
 from gdag.reasoner.morality.problem import NumberedGraph
 from gdag.reasoner.morality.question import Arrow, as_lists
 from gdag.reasoner.morality.result import Orientations
-from gdag.reasoner.structure.projection import Undirected
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 
 MAX_EDGES = 1_000
 MAX_LISTED = 100_000
 
 
 def orientations(
-    graph: Diagram | Undirected,
+    graph: GraphLike,
     *,
     required: Iterable[Arrow] = (),
     forbidden: Iterable[Arrow] = (),
@@ -35,6 +34,7 @@ def orientations(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Orientations:
     """Count the DAGs whose moral graph this is, and list up to `limit` of them."""
+    graph = as_graph(graph)
     deadline = Deadline(timeout)
     if not isinstance(limit, int) or not 0 <= limit <= MAX_LISTED:
         raise InputError(f"from 0 to {MAX_LISTED:,} DAGs can be listed, not {limit}")

@@ -22,6 +22,7 @@ from gdag.dsl.spec import Independence
 from gdag.errors import InputError, LimitError
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Lines
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 
 DEFAULT_LIMIT = 10_000
 MAX_OBSERVED = 2_000
@@ -87,13 +88,14 @@ class Independencies(Result):
 
 
 def independencies(
-    graph: Diagram,
+    graph: GraphLike,
     *,
     minimal: bool = True,
     limit: int = DEFAULT_LIMIT,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Independencies:
     """List each pair's minimal separators, or with `minimal=False` all its separators."""
+    graph = as_graph(graph)
     if limit < 1:
         raise InputError(f"the limit must be 1 or more, not {limit}")
     dag, deadline = graph.dag, Deadline(timeout)

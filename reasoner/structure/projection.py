@@ -16,13 +16,13 @@ from math import comb
 from gdag.asp.rules import program
 from gdag.asp.solver import derive
 from gdag.dsl.dag import GDAG
-from gdag.dsl.diagram import MAX_EDGES, Diagram
+from gdag.dsl.diagram import MAX_EDGES
 from gdag.dsl.facts import numbered_facts
 from gdag.errors import LimitError
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Lines, Picture
 from gdag.reasoner.structure.effort import cheapest_direction
-from gdag.reasoner.structure.graph import Graph
+from gdag.reasoner.structure.graph import Graph, GraphLike, as_graph
 from gdag.reasoner.structure.mdag import MDAG
 
 
@@ -101,18 +101,20 @@ def mdag(dag: GDAG) -> MDAG:
     return MDAG(dag.names[: dag.n_observed], arrows, tuple(sorted(map(tuple, members.values()))))
 
 
-def project(graph: Diagram) -> Projection:
+def project(graph: GraphLike) -> Projection:
     """Return the canonical projection."""
+    graph = as_graph(graph)
     return Projection(mdag(graph.dag))
 
 
-def skeleton(graph: Diagram) -> Undirected:
+def skeleton(graph: GraphLike) -> Undirected:
     """Return the observed pairs that an edge or a facet of the projection joins.
 
     >>> from gdag import parse
     >>> skeleton(parse("latent U; U -> A; U -> B; B -> C")).edges
     (('A', 'B'), ('B', 'C'))
     """
+    graph = as_graph(graph)
     dag = graph.dag
     projection = mdag(dag)
     arrows, facets = projection.arrows, projection.facets

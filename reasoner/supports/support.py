@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
-from gdag.dsl.diagram import Diagram
 from gdag.errors import TooLarge
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.data.weights import Outcome
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.projection import mdag
 from gdag.reasoner.supports.problem import OutcomeTable, Problem
 from gdag.reasoner.supports.result import Feasibility, SupportCertificate
@@ -33,7 +33,7 @@ _TOO_LARGE = "The possible worlds outgrew the size limit. Try fewer nodes or few
 
 
 def support(
-    graph: Diagram,
+    graph: GraphLike,
     table: "Rows",
     *,
     nodes: Sequence[str] | None = None,
@@ -44,6 +44,7 @@ def support(
     The table is whatever `Distribution.load` reads, or plain rows. A row maps names to
     values, or lists values in the order of `nodes`, which is `graph.observed` by default.
     """
+    graph = as_graph(graph)
     from gdag.reasoner.supports.rows import read_support
 
     deadline = Deadline(timeout)

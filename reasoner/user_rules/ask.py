@@ -13,6 +13,7 @@ from gdag.dsl.diagram import Diagram
 from gdag.dsl.facts import facts
 from gdag.errors import InputError, RuleError
 from gdag.files import StrPath
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.user_rules.answers import enumerate_answers
 from gdag.reasoner.user_rules.blame import blaming, suspect
 from gdag.reasoner.user_rules.load import load_rules, read_rules
@@ -24,7 +25,7 @@ DEFAULT_LIMIT = 1_000
 
 
 def ask(
-    graph: Diagram,
+    graph: GraphLike,
     rules: StrPath | None = None,
     *,
     text: str | None = None,
@@ -36,6 +37,7 @@ def ask(
 
     With `minimal`, leave out each answer that holds another. A `limit` of 0 is none.
     """
+    graph = as_graph(graph)
     deadline = Deadline(timeout)
     if (rules is None) == (text is None):
         raise InputError("give the rules either as a file or as text (-e), and not as both")

@@ -1,6 +1,4 @@
-from .dsl.facts import facts as facts
 from .dsl.formats import Conversion as Conversion
-from .dsl.formats import convert as convert
 from .errors import GdagError as GdagError
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
@@ -17,6 +15,8 @@ from .reasoner.classification.classify import classify as classify
 from .reasoner.classification.result import Classification as Classification
 from .reasoner.comparison.compare import compare as compare
 from .reasoner.comparison.result import Comparison as Comparison
+from .reasoner.conversion import convert as convert
+from .reasoner.conversion import facts as facts
 from .reasoner.core.result import Result as Result
 from .reasoner.data.distribution import Distribution as Distribution
 from .reasoner.data.statistics.independent import Tested as Tested

@@ -55,7 +55,7 @@ def test_the_switch_witness_of_hard_7_has_six_equally_likely_outcomes():
 
 
 def test_a_supplied_graph_is_used_in_the_skeleton_method():
-    graph = gdag.load("instrumental")
+    graph = gdag.load("hlp-1")
     result = gdag.classify(graph, against=gdag.parse("D -> C -> B; D -> B"))
     assert result.criterion == "skeleton"
     assert sorted(result.certificate["dag"]) == [["C", "B"], ["D", "B"], ["D", "C"]]
@@ -63,4 +63,4 @@ def test_a_supplied_graph_is_used_in_the_skeleton_method():
     assert unhelpful.criterion == "e-separation"
     assert "other independences" in str(unhelpful)
     with pytest.raises(gdag.InputError, match="observed nodes"):
-        gdag.classify(graph, against=gdag.load("bell"))
+        gdag.classify(graph, against=gdag.load("hlp-2"))

@@ -28,24 +28,24 @@ FAULTS = {
             "Z -> X -> Y; X <-> Y; X -> W",
             "descends from a deleted",
         ),
-        (", separated(cut, Y).", ".", "instrumental", "does not separate"),
+        (", separated(cut, Y).", ".", "hlp-1", "does not separate"),
         (
             "evidence(given, Z) :- given(cut, Z).",
             "evidence(given, Z) :- deleted(cut, Z).",
-            "instrumental",
+            "hlp-1",
             "must not meet",
         ),
     ],
     "hlp": [
         ("#edge (X, Y) : h(X, Y).", "evidence(dag, (Y, X)) :- h(X, Y).", "A <-> B <-> C", "cycle"),
-        (":- copies(W, V), h(U, V), not h(U, W).", "", "bell", "but not in the graph"),
+        (":- copies(W, V), h(U, V), not h(U, W).", "", "hlp-2", "but not in the graph"),
         (
             ":- copies(W, V), noise_in(V, F), not member(W, F).",
             "",
             "hard-7",
             "does not share the noise",
         ),
-        (":- inseparable(X, Y), not adjacent(X, Y).", "", "instrumental", "but not in the graph"),
+        (":- inseparable(X, Y), not adjacent(X, Y).", "", "hlp-1", "but not in the graph"),
         ("evidence(copies, (W, V))", "evidence(copies, (V, W))", "A <-> B <-> C", "list of copies"),
         (
             ":- noise_in(V, F), member(W, F).",
@@ -75,7 +75,7 @@ FAULTS = {
         (
             ":- in_set(V, agree).",
             ":- V = #min { W : in_set(W, agree) }, observed(V).",
-            "instrumental",
+            "hlp-1",
             "at least two",
         ),
     ],
@@ -83,7 +83,7 @@ FAULTS = {
         (
             "(dag, (X, Y)) :- k(X, Y).",
             "(dag, (X, Y)) :- extra(X, Y).",
-            "instrumental",
+            "hlp-1",
             "but not in the graph",
         ),
         (
@@ -101,7 +101,7 @@ FAULTS = {
         (
             "(differ(I), V) :- in_set(V, I).",
             "(differ(I), V) :- in_set(V, I), I < 3.",
-            "instrumental",
+            "hlp-1",
             "none of them empty",
         ),
     ],

@@ -50,7 +50,7 @@ def test_a_spec_can_ask_about_entropy_and_morality(file):
 
 def test_models_are_listed_with_their_other_names(cli):
     models = {model["name"]: model for model in cli("models", "--json").json["models"]}
-    assert models["bell"]["aliases"] == ["hlp-2"]
+    assert models["unrelated-confounders"]["aliases"] == ["hlp-3"]
     assert {"bilocal", "square", "open-14", "hard-7"} <= models.keys()
     assert "not confirmed" in cli("models", "hlp-4").out
     assert "did you mean triangle" in cli("classify", "triangel").err

@@ -94,5 +94,5 @@ def test_a_faulty_statement_is_refused_at_its_line(cli, file, line):
 
 
 def test_a_misspelt_name_in_an_option_is_refused(cli):
-    run = cli("discover", "--oracle", "bell", "--tier", "B,Q", "--tier", "D")
+    run = cli("discover", "--oracle", "hlp-2", "--tier", "B,Q", "--tier", "D")
     assert (run.status, "no variable Q" in run.err) == (2, True)

@@ -107,7 +107,7 @@ def test_a_highlight_marks_nodes_and_adds_missing_edges():
 def test_the_command_highlights_a_certificate_or_a_path(cli):
     assert "dasharray" not in cli("draw", "instrumental").out
     assert "dasharray" in cli("draw", "instrumental", "--certificate").out
-    tikz = cli("draw", "bell", "--query", "B _||_ D | E", "--format", "tikz").out
+    tikz = cli("draw", "hlp-2", "--query", "B _||_ D | E", "--format", "tikz").out
     assert tikz.count("\\draw[marked link") == 3
 
 
@@ -165,7 +165,7 @@ def test_without_the_extra_there_is_a_hint_on_one_line(cli, monkeypatch, tmp_pat
     run = cli("draw", "bell", "-o", tmp_path / "bell.svg")
     assert (run.status, run.err.count("\n"), list(tmp_path.iterdir())) == (2, 1, [])
     assert "pip install" in run.err
-    html = load("bell")._repr_html_()
+    html = load("hlp-2")._repr_html_()
     assert "A -&gt; D" in html
     assert "pip install" in html
 

@@ -24,10 +24,10 @@ ANSWERS = {
     "outside": lambda: gdag.check(gdag.load("hlp-20"), P_TILDE),
     "sample": lambda: gdag.check(gdag.load("hlp-16"), SAMPLE),
     "support": lambda: gdag.check(
-        gdag.load("triangle"), "D,E,F,p\n1,0,0,.3333\n0,1,0,.3333\n0,0,1,.3333\n"
+        gdag.load("hlp-8"), "D,E,F,p\n1,0,0,.3333\n0,1,0,.3333\n0,0,1,.3333\n"
     ),
     "classical": lambda: gdag.check(gdag.parse("A -> B -> C"), "B = A; C = B"),
-    "inequalities": lambda: gdag.inequalities(gdag.load("instrumental")),
+    "inequalities": lambda: gdag.inequalities(gdag.load("hlp-1")),
     "classify": lambda: gdag.classify(gdag.load("hlp-16"), only=["fine-grained"]),
 }
 JUNK = [None, True, -1, 10**400, 0.5, float("nan"), "", "A", "-1", "H(", "H(B) <= 0", [], {}, [[]]]
@@ -141,7 +141,7 @@ def test_any_rules_witness_is_certified_only_if_it_is_in_i_and_violates():
     def shared_bit(names):
         return {("outcome", bit, bit): list(names) for bit in (0, 1)}
 
-    triangle, bell = gdag.load("triangle").dag, gdag.load("bell").dag
+    triangle, bell = gdag.load("hlp-8").dag, gdag.load("hlp-2").dag
     assert certify(triangle, shared_bit("DEF"), NEVER)["violated"]
     assert certify(triangle, shared_bit("DE"), NEVER) is None
     assert certify(triangle, shared_bit(""), NEVER) is None
@@ -149,7 +149,7 @@ def test_any_rules_witness_is_certified_only_if_it_is_in_i_and_violates():
 
 
 def test_tiny_coefficients_do_not_make_a_small_sample_significant():
-    graph, text = gdag.load("triangle"), "I(D:E) + I(D:F) <= H(D)"
+    graph, text = gdag.load("hlp-8"), "I(D:E) + I(D:F) <= H(D)"
     found = gdag.check(graph, "D,E,F,count\n0,0,0,70\n1,1,1,70\n", inequality=text).to_json()
     assert (found["violated"], found["p"]) == (None, 0.1)
     tiny = Fraction(1, 2 * 10**323)

@@ -11,7 +11,7 @@ from gdag import Distribution
 from helpers.entropy import INEQUALITY_4, P_PRIME, P_TILDE, classical, product_table
 from helpers.graphs import random_gdag
 
-MODELS = ["hlp-15", "hlp-16", "hlp-20", "triangle", "instrumental", "bell", "unrelated-confounders"]
+MODELS = ["hlp-15", "hlp-16", "hlp-20", "hlp-8", "hlp-1", "hlp-2", "unrelated-confounders"]
 
 
 def rounded(distribution, places):
@@ -50,7 +50,7 @@ def test_p_prime_passes_the_ordinary_inequalities_and_fails_a_fine_grained_one(m
 
 
 def test_the_violation_ends_where_the_white_noise_says():
-    found = gdag.check(gdag.load("triangle"), "D = E; F = E")
+    found = gdag.check(gdag.load("hlp-8"), "D = E; F = E")
     assert found.inequality.count("I(") == 2
     left, right = found.inequality.split("<=")
 
@@ -66,17 +66,17 @@ def test_the_violation_ends_where_the_white_noise_says():
 
 @pytest.mark.parametrize(("p", "in_c"), [("1/3", False), ("0.3333", False), ("0.33", None)])
 def test_supports_refute_w_unless_rounding_could_hide_a_row(p, in_c):
-    found = gdag.check(gdag.load("triangle"), f"D,E,F,p\n1,0,0,{p}\n0,1,0,{p}\n0,0,1,{p}\n")
+    found = gdag.check(gdag.load("hlp-8"), f"D,E,F,p\n1,0,0,{p}\n0,1,0,{p}\n0,0,1,{p}\n")
     assert (found.in_I, found.in_C) == (True, in_c)
 
 
 def test_the_pr_box_is_not_classical():
-    found = gdag.check(gdag.load("bell"), "D = E xor B*C")
+    found = gdag.check(gdag.load("hlp-2"), "D = E xor B*C")
     assert (found.in_I, found.in_C) == (True, False)
 
 
 def test_passing_is_classical_only_in_an_uninteresting_graph():
-    assert gdag.check(gdag.load("triangle"), "D, E, F ~ bit").in_C is None
+    assert gdag.check(gdag.load("hlp-8"), "D, E, F ~ bit").in_C is None
     assert gdag.check(gdag.parse("A -> B <-> C; A -> C"), "C = A xor B").in_C is True
     assert gdag.check(gdag.parse("A -> B -> C"), "C = A xor B").in_C is False
 
@@ -87,7 +87,7 @@ def test_a_dependence_on_a_set_alone_is_found():
 
 
 def test_an_unproved_inequality_refutes_nothing():
-    found = gdag.check(gdag.load("triangle"), "D = E; F ~ bit", inequality="I(D:E) <= I(D:F)")
+    found = gdag.check(gdag.load("hlp-8"), "D = E; F ~ bit", inequality="I(D:E) <= I(D:F)")
     assert (found.lhs, found.rhs, found.comparison.violated, found.in_C) == (1, 0, True, None)
 
 
@@ -137,7 +137,7 @@ def test_a_samples_p_value_bounds_fishers_closely():
 def test_a_spec_supplies_its_own_distribution(cli, file):
     spec = file("Z -> X -> Y; X <-> Y\ndistribution { X = 0; Y = Z }")
     assert cli("check", spec, "--json").json["in_C"] is False
-    assert "no distribution" in cli("check", "bell").err
+    assert "no distribution" in cli("check", "hlp-2").err
 
 
 def test_running_out_of_time_is_unknown():

@@ -50,7 +50,7 @@ def test_fine_graining_finds_what_settles_16(cli):
     ]
 
 
-@pytest.mark.parametrize("model", ["hlp-4", "hlp-16", "unrelated-confounders", "triangle"])
+@pytest.mark.parametrize("model", ["hlp-4", "hlp-16", "unrelated-confounders", "hlp-8"])
 def test_classical_models_obey_each_listed_inequality(model):
     rng, graph = random.Random(5), gdag.load(model)
     slacks = [next(c.inequality.slacks()) for c in gdag.inequalities(graph).inequalities]
@@ -61,7 +61,7 @@ def test_classical_models_obey_each_listed_inequality(model):
 
 def test_the_list_implies_what_the_whole_program_proves():
     """With no independences and these constraints, only the triangle's theorems follow."""
-    rng, graph = random.Random(6), gdag.load("triangle")
+    rng, graph = random.Random(6), gdag.load("hlp-8")
     cone = listed_cone(gdag.inequalities(graph))
     for _ in range(25):
         terms = random_terms(rng, ["D", "E", "F"])
@@ -95,6 +95,6 @@ def test_latex_keeps_names_as_text(cli, file):
 
 
 def test_limits_and_bad_input(cli, file):
-    assert cli("inequalities", "triangle", "--timeout", 0, "--json").json["inequalities"] is None
+    assert cli("inequalities", "hlp-8", "--timeout", 0, "--json").json["inequalities"] is None
     assert "depends on" in cli("inequalities", "hlp-16", "--fine-grain", "E=3").err
     assert "up to 8" in cli("inequalities", file("; ".join("ABCDEFGHIJ"))).err

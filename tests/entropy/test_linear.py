@@ -21,7 +21,7 @@ def failing(request, monkeypatch):
 def test_coefficients_too_far_apart_never_give_no():
     def scaled(n):
         text = f"{n}(I(D:E) + I(D:F)) + I(E:D) + I(E:F) <= {n} H(D) + H(E)"
-        return gdag.prove(gdag.load("triangle"), text).proved
+        return gdag.prove(gdag.load("hlp-8"), text).proved
 
     assert scaled(10**6) is True
     assert False not in [scaled(10**digits) for digits in (12, 15, 20)]

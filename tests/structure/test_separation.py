@@ -90,8 +90,8 @@ def test_a_bad_query_is_bad_input(cli, file, statement, named):
 
 
 def test_the_command_deletes_nodes(cli):
-    assert cli("separated", "instrumental", "B _||_ D", "--json").json["path"] == ["B", "C", "D"]
-    assert cli("separated", "instrumental", "B _||_ D", "--delete", "C", "--json").json["separated"]
+    assert cli("separated", "hlp-1", "B _||_ D", "--json").json["path"] == ["B", "C", "D"]
+    assert cli("separated", "hlp-1", "B _||_ D", "--delete", "C", "--json").json["separated"]
 
 
 def test_a_name_cannot_add_facts():

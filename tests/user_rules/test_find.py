@@ -63,7 +63,7 @@ def test_e_separation_beats_the_skeleton_method_on_eleven_graphs_of_six_nodes(cl
 
 def test_nine_structures_have_bells_independences():
     # Each setting reaches its outcome by an edge, a common cause, or both.
-    bell = gdag.load("bell")
+    bell = gdag.load("hlp-2")
     found = gdag.find(like=bell)
     assert len({key(graph) for graph in found.graphs}) == 3 * 3
     assert key(found.graphs[0]) == key(bell)
@@ -197,8 +197,8 @@ def test_a_timeout_is_unknown_and_not_no():
         (["--observed", "Age,B", "--edge", "age -> B"], "Age"),
         (["--nodes", "2", "--edge", "A -> B -> C"], "3 nodes"),
         (["--exactly"], "by name"),
-        (["--near", "bell", "--nodes", "5"], "--near"),
-        (["--near", "bell", "--edge", "B -> Q"], "Q"),
+        (["--near", "hlp-2", "--nodes", "5"], "--near"),
+        (["--near", "hlp-2", "--edge", "B -> Q"], "Q"),
         (["-e", ":- edg(_, _)."], "<rules>:1:4"),
         (["-e", ":- not node(V)."], "<rules>:1:13"),
         (["-e", "applies :- node(V)."], "--fires"),

@@ -38,7 +38,7 @@ def prove(parser: Parser) -> Result:
     """Prove an entropic inequality, ordinary or fine-grained, for a graph.
 
     examples:
-      gdag prove instrumental "I(B:C,D) <= H(C)"
+      gdag prove instrumental "I(Z:X,Y) <= H(X)"
       gdag prove hlp-16 "I(E:D|A=0) - I(F:D|A=0) + I(F:D|A=1) - I(E:D|A=1) <= H(D)"
     """
     parser.add_graph()
@@ -52,7 +52,7 @@ def support(parser: Parser) -> Result:
     """Decide whether a classical model can have exactly the outcomes in a table.
 
     example:
-      printf 'D,E,F\\n0,0,1\\n0,1,0\\n1,0,0\\n' | gdag support triangle -
+      printf 'A,B,C\\n0,0,1\\n0,1,0\\n1,0,0\\n' | gdag support triangle -
     """
     parser.add_graph()
     parser.add_argument(
