@@ -52,8 +52,10 @@ class Term(NamedTuple):
 
     def latex(self) -> str:
         """Return the term for LaTeX's math mode."""
-        x, y, given = ([_latex(name) for name in names] for names in self[:3])
-        given += [f"{_latex(name)}{{=}}{_latex(str(value))}" for name, value in self.setting]
+        x, y, given = ([latex_name(name) for name in names] for names in self[:3])
+        given += [
+            f"{latex_name(name)}{{=}}{latex_name(str(value))}" for name, value in self.setting
+        ]
         return write_term(x, y, given, "{:}", r" \mid ")
 
 
@@ -112,7 +114,8 @@ def _latex_number(number: Fraction) -> str:
     return str(top) if bottom == 1 else rf"\tfrac{{{top}}}{{{bottom}}}"
 
 
-def _latex(name: str) -> str:
+def latex_name(name: str) -> str:
+    """Return a name or a value for LaTeX's math mode."""
     if re.fullmatch(r"-?[0-9]+", name):
         return name
     if short := re.fullmatch(f"([A-Za-z{''.join(_LETTERS)}])([0-9]*)", name):
