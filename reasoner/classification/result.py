@@ -16,6 +16,7 @@ from gdag.reasoner.display.blocks import Block, Heading, Highlight, Picture, Tab
 Verdict = Literal["interesting", "uninteresting", "unknown"]
 
 _LARGEST_TABLE = 24
+_LONGEST_FRACTION = 20
 
 
 class Attempt(NamedTuple):
@@ -166,6 +167,9 @@ def _witness(witness: WitnessTable) -> Iterator[Block]:
     rows = witness["rows"]
     if len(rows) > _LARGEST_TABLE:
         yield f"The witness has {len(rows)} outcomes; --json lists them."
+        return
+    if max(map(len, witness["p"])) > _LONGEST_FRACTION:
+        yield "--json lists the witness's exact probabilities."
         return
     columns = range(len(witness["nodes"]))
     shown = columns if len(columns) <= 8 else [*map(witness["nodes"].index, varying_nodes(witness))]

@@ -1,20 +1,21 @@
 """The order in which criteria are tried, on a graph and on its parts, within one budget."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gdag.asp.criterion import Criterion, criterion_named
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.errors import BugError, Inexact, LimitError, Undecided
 from gdag.reasoner.classification.result import Attempt
-from gdag.reasoner.criteria.apply import confirm, find_in_time
-from gdag.reasoner.criteria.kind import Certificate, kind_named
+from gdag.reasoner.criteria.apply import confirm, find_in_time, search
+from gdag.reasoner.criteria.kind import Certificate, Kind, SearchOptions, kind_named
 from gdag.reasoner.criteria.kinds.part import lifted
 from gdag.reasoner.criteria.parts import SMALL, early_part, failing_parts
 from gdag.reasoner.structure.graph import Graph
 
 _WORTH = {"not needed": 0, "too large": 1, "silent": 2, "out of time": 3, "fired": 4}
+_BRIEFLY = SearchOptions(outcomes=4)
 
 
 class Proof(NamedTuple):
@@ -24,10 +25,14 @@ class Proof(NamedTuple):
     certificate: Certificate
 
     @property
+    def kind(self) -> Kind[Any]:
+        """The kind of the criterion's own certificates."""
+        return kind_named(self.criterion.certificate)
+
+    @property
     def complete(self) -> bool:
         """Whether nothing is gained by going on, as it is while a witness is still wanted."""
-        kind = kind_named(self.criterion.certificate)
-        return kind.proves == "uninteresting" or kind.gives_witness
+        return self.kind.proves == "uninteresting" or self.kind.gives_witness
 
 
 def outcome_of(cause: Exception) -> str:
@@ -49,8 +54,8 @@ class Search:
 
     @property
     def best(self) -> Proof | None:
-        """The first proof that is complete, or else the first."""
-        return min(self.proofs, key=lambda proof: not proof.complete, default=None)
+        """The first proof with a plain witness, or else that is complete, or else the first."""
+        return max(self.proofs, key=lambda p: (p.complete, not p.kind.extreme), default=None)
 
     @property
     def tried(self) -> list[Attempt]:
@@ -73,6 +78,7 @@ class Search:
                 for criterion in group:
                     proof = self._try(criterion, target)
                     if proof and proof.complete:
+                        self._plainer_witness(proof)
                         return
 
     def exhaustively(self) -> None:
@@ -86,7 +92,17 @@ class Search:
         if len({proof.criterion.proves for proof in self.proofs}) > 1:
             raise BugError(f"both verdicts were proved. Please report:\n{Graph.from_dag(self.dag)}")
 
-    def _try(self, criterion: Criterion, target: GDAG) -> Proof | None:
+    def _plainer_witness(self, proof: Proof) -> None:
+        """Look briefly for a small support on the nodes of a witness with extreme probabilities."""
+        certificate, support = proof.certificate, criterion_named("support")
+        if proof.kind.extreme and support in self.chosen and support.name not in self.outcomes:
+            nodes = kind_named(certificate["kind"]).highlight(certificate).nodes
+            part = self.dag.part([self.dag.index[name] for name in nodes])
+            self._try(support, self.dag if len(nodes) == self.dag.n_observed else part, _BRIEFLY)
+
+    def _try(
+        self, criterion: Criterion, target: GDAG, options: SearchOptions | None = None
+    ) -> Proof | None:
         if self.outcomes.get(criterion.name) == "fired":
             return None
         if not criterion.fits(target.n_observed):
@@ -95,7 +111,10 @@ class Search:
         # No criterion may starve those after it, and the checker needs a share too.
         share = 0.9 if criterion is self.chosen[-1] else 0.5
         try:
-            certificate = find_in_time(criterion, target, self._share(share))
+            if options:
+                certificate = search(criterion, target, self._share(share), options)
+            else:
+                certificate = find_in_time(criterion, target, self._share(share))
             if certificate:
                 if target is not self.dag:
                     certificate = lifted(self.dag, target, certificate)

@@ -45,7 +45,8 @@ class Kind(Generic[Body]):
     just a table to try, and `certify` returns None where the table proves nothing. A kind
     without `certify` wraps another certificate, so no rule file can name it. `search` drives
     the solver itself, for a criterion whose header says `search = true`. `explain` gives the
-    argument without the witness's table.
+    argument without the witness's table. The witness of an `extreme` kind has probabilities too
+    small to print, so `explain` describes it, and the body may lack it.
     """
 
     proves: Proved
@@ -55,6 +56,7 @@ class Kind(Generic[Body]):
     search: Callable[[GDAG, Deadline, SearchOptions], Body | None] | None = None
     proposes: bool = False
     gives_witness: bool = True
+    extreme: bool = False
 
 
 @cache

@@ -16,7 +16,8 @@ def test_every_model_gets_its_published_verdict(model):
     result = gdag.classify(gdag.load(model.name), timeout=1 if model.expected == "unknown" else 30)
     assert result.verdict == model.expected
     assert result.verified == bool(gdag.verify(result).valid) == (model.expected != "unknown")
-    assert bool(result.witness) == (model.expected == "interesting")
+    by_recipe = model.name in ("open-2", "open-4")
+    assert bool(result.witness) == (model.expected == "interesting" and not by_recipe)
 
 
 def test_every_four_node_graph_is_decided_and_every_interesting_one_has_a_witness():

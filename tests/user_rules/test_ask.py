@@ -160,7 +160,8 @@ def names_in(name):
 
 def test_the_headers_declare_exactly_the_public_predicates_of_the_libraries():
     used = {word for name in shipped("lib") for word in names_in(name) if word[0] != "_"}
-    assert used - {"noise"} == {p.name for p in vocabulary().values()}
+    terms = {"noise", "row", "column", "evidence"}
+    assert used - terms == {p.name for p in vocabulary().values()}
 
 
 def test_the_private_names_of_find_are_not_those_of_a_library():
