@@ -88,9 +88,11 @@ class _Tests:
             return any(a * b != c * d for a, b, c, d in self._weights(x, y, z))
         sets = (x | y | z, z, x | z, y | z)
         errors = [self.margins.rounding(self.dag.named(members(s))) if s else 0 for s in sets]
+        rises = [self.margins.movable * (1 + 1e-12) + 1e-15 if s else 1e-15 for s in sets]
         for weights in self._weights(x, y, z):
             chances = [(w / table.total, e + 1e-15) for w, e in zip(weights, errors, strict=True)]
-            low, high = [max(p - e, 0) for p, e in chances], [p + e for p, e in chances]
+            low = [max(p - e, 0) for p, e in chances]
+            high = [p + rise for (p, _), rise in zip(chances, rises, strict=True)]
             if low[0] * low[1] > high[2] * high[3] or low[2] * low[3] > high[0] * high[1]:
                 return True
         return False

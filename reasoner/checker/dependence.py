@@ -67,13 +67,14 @@ def chance(data: Observations, separation: Separation, tests: int) -> float:
     x, y, given = separation
     sets = x | y | given, x | given, y | given, given
     errors = [data.error(s) * data.total if s else 0 for s in sets]
+    rises = [data.rise(s) * data.total if s else 0 for s in sets]
     for table in tables:
         data.graph.deadline.check()
         low = [
             weight - min(error, Fraction(weight))
             for weight, error in zip(table, errors, strict=True)
         ]
-        high = [weight + error for weight, error in zip(table, errors, strict=True)]
+        high = [weight + rise for weight, rise in zip(table, rises, strict=True)]
         if low[0] * low[3] > high[1] * high[2] or high[0] * high[3] < low[1] * low[2]:
             return 0.0
     return 1.0

@@ -1,7 +1,8 @@
 """A table of observations, and what it says of the distribution behind it.
 
 A table is exact, or rounded so that each probability may be off by its margin, or a sample.
-Each node is taken to have only the values that the table lists.
+A sample's nodes are taken to have only the values that it lists. A rounded table may lack rare
+values: let a model show listed ones in their place, and the rows obey only their lower bounds.
 """
 
 from collections import Counter
@@ -40,6 +41,7 @@ class Observations:
 
     def __init__(self, graph: CausalGraph, table: Mapping[str, Any]) -> None:
         self.graph = graph
+        self.complete = False  # Whether to take it that a rounded table lacks no value.
         outcomes = read_outcomes(graph, table)
         self.sample = "count" in table
         self.margin = fraction(table.get("margin", "0"))
@@ -105,8 +107,12 @@ class Observations:
         return found
 
     def error(self, nodes: int) -> Fraction:
-        """Return how far rounding may have moved one cell of a marginal."""
+        """Return how far rounding may have raised one cell of a marginal."""
         return min(self.margin * self.cells(self.graph.observed & ~nodes), self._slack)
+
+    def rise(self, nodes: int) -> Fraction:
+        """Return how far above the table one cell of a marginal may be."""
+        return self.error(nodes) if self.complete else self._slack
 
     @cached_property
     def _slack(self) -> Fraction:
@@ -129,15 +135,16 @@ class Observations:
             unseen = cells - len(weights)
             spare = min(nats + cells * log(2), nats * unseen) if cells < 2**500 else size
             return Box(seen, unseen, min(1.0, spare / size))
+        up = self.rise(nodes | fixed)
         off, whole = self.error(nodes | fixed), Fraction(size, self.total)
         shift = self.error(fixed) if held else 0
-        least, most = whole - shift, whole + shift
+        least, most = whole - shift, whole + (self.rise(fixed) if held else 0)
         for weight, repeats in Counter(weights).items():
             p = Fraction(weight, self.total)
             low = float(max(p - off, Fraction(0)) / most) * (1 - _ROUNDING)
-            high = float((p + off) / least) * (1 + _ROUNDING) if p + off < least else 1.0
+            high = float((p + up) / least) * (1 + _ROUNDING) if p + up < least else 1.0
             seen[low, min(high, 1.0)] += repeats
-        missing = min(off * (cells - len(weights)), self._slack)
+        missing = min(up * (cells - len(weights)), self._slack)
         spare = float(missing / least) * (1 + _ROUNDING) if missing < least else 1.0
         return Box(seen, cells - len(weights), min(spare, 1.0))
 

@@ -9,28 +9,36 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from math import fsum, gcd, log2, prod
+from math import ceil, fsum, gcd, log2, log10, prod
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
+from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Sum
+from gdag.dsl.headers import COUNT, PROBABILITY
 from gdag.dsl.inequalities import parse_sum
 from gdag.dsl.names import check_name, in_order, listed, spell
 from gdag.dsl.spec import Excerpt
 from gdag.dsl.values import Setting, Value, as_value, spell_setting
 from gdag.errors import InputError, Place, suggestion
 from gdag.files import display_name, read_text
-from gdag.reasoner.core.result import Json, Result
+from gdag.reasoner.core.result import Json, Result, data_frame
 from gdag.reasoner.data import formulas
-from gdag.reasoner.data.weights import Kind, Outcome, weigh, weights_of
+from gdag.reasoner.data.objects import from_pairs, read_object
+from gdag.reasoner.data.probabilities import Kind, Outcome
+from gdag.reasoner.data.weights import weights_of
 from gdag.reasoner.display.blocks import Block, Table
 from gdag.reasoner.structure.queries import Nodes, as_names
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from gdag.dsl.tables import Source
+
+    Given: TypeAlias = "Distribution | Source | NDArray[Any] | Mapping[Any, Any]"
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _BLOCK = re.compile(r"^[^#\n]*\bdistribution\s*\{", re.I | re.M)
@@ -42,12 +50,14 @@ class Distribution(Result):
 
     `kind` is "exact"; "rounded", when each probability may be off by `margin`; or "sample",
     when the weights are counts. A row of weight 0 only says that its values exist.
+    `remarks` are sentences on what was assumed in reading it.
     """
 
     nodes: tuple[str, ...]
     weights: Mapping[Outcome, int]
     kind: Kind = "exact"
     margin: Fraction = Fraction(0)
+    remarks: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         for name in self.nodes:
@@ -65,22 +75,50 @@ class Distribution(Result):
         object.__setattr__(self, "weights", {o: w // unit for o, w in weights.items()})
 
     @classmethod
-    def load(
-        cls, source: "Distribution | Source", nodes: Sequence[str] = (), hidden: Sequence[str] = ()
+    def of(
+        cls, graph: Diagram, source: "Given", *, counts: str | None = None, ignore: Nodes = ()
     ) -> "Distribution":
-        """Read a table, formulas or a spec's distribution, from a file, text or a data frame.
+        """Load the distribution of a graph's observed nodes, perhaps given the parentless ones."""
+        dag = graph.dag
+        settings = [dag.names[v] for v in dag.observed if not dag.parents[v]]
+        hidden = sorted(graph.latent)
+        return cls.load(
+            source, graph.observed, hidden, settings=settings, counts=counts, ignore=ignore
+        )
 
-        With `nodes`, return their marginal, in that order. A table may also hold `hidden` nodes.
+    @classmethod
+    def load(
+        cls,
+        source: "Given",
+        nodes: Sequence[str] = (),
+        hidden: Sequence[str] = (),
+        *,
+        settings: Collection[str] = (),
+        counts: str | None = None,
+        ignore: Nodes = (),
+    ) -> "Distribution":
+        """Read a table, formulas, a spec's distribution, a witness, or an array over `nodes`.
+
+        With `nodes`, return their marginal, in that order. A table may also hold `hidden` nodes,
+        and may be conditional on some of the `settings`. `counts` and `ignore` name its columns.
         """
         if isinstance(source, str) and not os.path.exists(source) and {*"=~\n"} & {*source}:
             source = Excerpt(source, Place("<text>"))
         elif isinstance(source, str | os.PathLike) and not _is_table(source):
             source = Excerpt(read_text(source), Place(display_name(source)))
-        place = source.place if isinstance(source, Excerpt) else None
+        place = None
         if isinstance(source, Excerpt):
-            source = cls.from_excerpt(source, nodes, hidden)
+            place, source = source.place, _block(source)
+        if isinstance(source, Excerpt) and formulas.opens_with_formula(source.text):
+            names, weights = formulas.evaluate(source, [*nodes, *hidden])
+            source = cls(names, dict(weights.items())).marginal(in_order(names))
         elif not isinstance(source, Distribution):
-            source = cls.from_table(source, nodes, hidden)
+            if (found := read_object(source, nodes, settings)) is None:
+                from gdag.reasoner.data.layout import Roles, interpret
+
+                roles = Roles(nodes or None, hidden, ignore, counts=counts, discrete=True)
+                found = weights_of(interpret(cast("Source", source), roles), settings)
+            source = cls(*found)
         if missing := [node for node in nodes if node not in source.nodes]:
             hint = suggestion(missing[0], set(source.nodes) - set(nodes))
             raise InputError(f"the distribution does not give {listed(missing)}{hint}", place)
@@ -91,15 +129,7 @@ class Distribution(Result):
         cls, excerpt: Excerpt, nodes: Sequence[str] = (), hidden: Sequence[str] = ()
     ) -> "Distribution":
         """Read text that holds formulas, a table, or a spec with either in its distribution."""
-        if _BLOCK.search(excerpt.text):
-            from gdag.dsl.parser import parse_spec
-
-            # A node is added, so that a file may hold the block alone.
-            excerpt = parse_spec(excerpt.text + "\n_", excerpt.place.file).distribution or excerpt
-        if not formulas.opens_with_formula(excerpt.text):
-            return cls.from_table(excerpt, nodes, hidden)
-        names, weights = formulas.evaluate(excerpt, [*nodes, *hidden])
-        return cls(names, dict(weights.items())).marginal(in_order(names))
+        return cls.load(excerpt, nodes, hidden)
 
     @classmethod
     def from_formulas(cls, text: str) -> "Distribution":
@@ -112,22 +142,16 @@ class Distribution(Result):
         cls, source: "Source", nodes: Sequence[str] = (), hidden: Sequence[str] = ()
     ) -> "Distribution":
         """Read a table. A column "p" or "count" weighs its rows, unless it is among `nodes`."""
-        from gdag.reasoner.data.layout import Roles, interpret
-
-        return cls(*weights_of(interpret(source, Roles(nodes or None, hidden, discrete=True))))
+        return cls.load(source, nodes, hidden)
 
     @classmethod
     def from_probabilities(
         cls, nodes: Iterable[str], probabilities: Mapping[Any, object]
     ) -> "Distribution":
         """Make a distribution from outcomes and their probabilities: fractions, text or floats."""
-        cells: dict[Outcome, tuple[str, Place]] = {}
-        for row, p in probabilities.items():
-            outcome = tuple(map(as_value, row if isinstance(row, Iterable) else [row]))
-            if outcome in cells:
-                raise InputError(f"the outcome {row!r} is listed twice")
-            cells[outcome] = str(p), Place(f"the outcome {row!r}")
-        return cls(*weigh(tuple(nodes), cells, Place("<probabilities>")))
+        if not isinstance(probabilities, Mapping):
+            raise InputError("the probabilities are a mapping from outcomes to numbers")
+        return cls(*from_pairs(nodes, probabilities.items()))
 
     @cached_property
     def total(self) -> int:
@@ -156,7 +180,7 @@ class Distribution(Result):
         return sorted(self.weights, key=lambda outcome: list(map(_rank, outcome)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Distribution, (self.nodes, self.weights, self.kind, self.margin)
+        return Distribution, (self.nodes, self.weights, self.kind, self.margin, self.remarks)
 
     def _columns(self, nodes: Nodes) -> list[int]:
         names = list(as_names(nodes))
@@ -182,7 +206,7 @@ class Distribution(Result):
         if kept == self.nodes:
             return self
         margin = min(self.margin * self._cells(set(self.nodes) - set(kept)), Fraction(1))
-        return Distribution(kept, self._sums(columns), self.kind, margin)
+        return Distribution(kept, self._sums(columns), self.kind, margin, self.remarks)
 
     def given(self, values: Mapping[str, object] = {}, /, **more: object) -> "Distribution":
         """Return the distribution of the other nodes when these have these values."""
@@ -246,6 +270,19 @@ class Distribution(Result):
         found["p"] = [str(Fraction(self.weights[row], self.total)) for row in rows]
         return found | {"margin": str(self.margin)} if self.kind == "rounded" else found
 
+    def to_pandas(self) -> Any:
+        """Return a DataFrame with a column of floats "p", or "count" for a sample."""
+        sample = self.kind == "sample"
+        headers = COUNT if sample else PROBABILITY[::-1]
+        header = next((name for name in headers if name not in self.nodes), headers[0] + "()")
+        # Further digits would pass a rounded table off as a more precise one.
+        places = max(2, ceil(-log10(self.margin))) if self.margin else 400
+        rows = [
+            (*row, self.weights[row] if sample else round(self.weights[row] / self.total, places))
+            for row in self._rows
+        ]
+        return data_frame([*self.nodes, header], rows)
+
     def blocks(self) -> Iterator[Block]:
         sample = self.kind == "sample"
         weights = self.weights if sample else self.probabilities
@@ -254,6 +291,16 @@ class Distribution(Result):
 
     def __repr__(self) -> str:
         return f"<{self.kind} Distribution of {listed(self.nodes)}: {len(self.support)} outcomes>"
+
+
+def _block(excerpt: Excerpt) -> Excerpt:
+    """Return a spec's distribution, or else the whole text."""
+    if not _BLOCK.search(excerpt.text):
+        return excerpt
+    from gdag.dsl.parser import parse_spec
+
+    # A node is added, so that a file may hold the block alone.
+    return parse_spec(excerpt.text + "\n_", excerpt.place.file).distribution or excerpt
 
 
 def _bits(weights: Collection[int]) -> float:

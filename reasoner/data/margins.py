@@ -1,4 +1,9 @@
-"""How far the distribution behind a rounded table or a sample can be from the table."""
+"""How far the distribution behind a rounded table or a sample can be from the table.
+
+Rounding may have hidden whole values. A classical model that shows a listed value in their place
+is still classical, and each row of the table only gains by it. So a rounded table is refuted only
+if all distributions are in which no row falls by more than the margin; a row may rise further.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Collection
@@ -49,13 +54,13 @@ class Margins:
         return self._weights[nodes, setting]
 
     def rounding(self, nodes: Collection[str]) -> float:
-        """Return how far rounding may have moved the probability of one outcome of some nodes."""
+        """Return how far rounding may have raised the probability of one outcome of some nodes."""
         rows = self.cells([name for name in self.table.nodes if name not in nodes])
-        return min(float(self.table.margin * rows), self._movable) * (1 + _SAFETY)
+        return min(float(self.table.margin * rows), self.movable) * (1 + _SAFETY)
 
     @cached_property
-    def _movable(self) -> float:
-        """The probability that is free once each row is at its lower bound."""
+    def movable(self) -> float:
+        """The probability that is free once each row is at its lower bound: any row may get it."""
         margin, total = float(self.table.margin), self.table.total
         return sum(min(margin, weight / total) for weight in self.table.weights.values())
 
@@ -74,13 +79,14 @@ class Margins:
             seen = [Interval(*chernoff(w, size, nats * 1.001), n) for w, n in weights.items()]
             return seen, min(1.0, min(nats + cells * log(2), nats * unseen) / size)
         held, total = dict(setting), self.table.total
+        rise = self.movable * (1 + _SAFETY)
         off, shift = self.rounding({*nodes, *held}), self.rounding(held) if held else 0.0
-        least, most = max(size / total - shift, 1e-300), size / total + shift
+        least, most = max(size / total - shift, 1e-300), size / total + (rise if held else 0)
         seen = [
-            Interval(max(w / total - off, 0) / most, min((w / total + off) / least, 1), n)
+            Interval(max(w / total - off, 0) / most, min((w / total + rise) / least, 1), n)
             for w, n in weights.items()
         ]
-        return seen, min(1.0, min(off * unseen, self._movable) / least)
+        return seen, min(1.0, rise / least) if unseen else 0.0
 
     @cached_property
     def _events(self) -> int:

@@ -27,13 +27,12 @@ def read_support(
         raise InputError("the graph has no observed node", graph.place())
     source: Any = table
     named = (Distribution, str, os.PathLike, Excerpt, Mapping)
-    if isinstance(source, named) or hasattr(source, "columns"):
+    if isinstance(source, named) or hasattr(source, "columns") or _is_array(source):
         if nodes is not None:
             raise InputError("`nodes` names the columns of plain rows; this table names its own")
-        distribution = Distribution.load(source, observed, sorted(graph.latent))
+        distribution = Distribution.of(graph, source)
         counted = distribution.kind == "sample" and max(distribution.weights.values()) > 1
-        rounded = distribution.kind == "rounded" and not min(distribution.weights.values())
-        return distribution.support, counted or rounded
+        return distribution.support, counted or distribution.kind == "rounded"
     columns = observed if nodes is None else tuple(nodes)
     if sorted(map(str, columns)) != sorted(observed):
         raise InputError(f"`nodes` must list each of {listed(observed)} once")
@@ -43,6 +42,14 @@ def read_support(
     if not rows:
         raise InputError("a support needs at least one outcome")
     return Distribution(observed, rows).support, False
+
+
+def _is_array(source: Any) -> bool:
+    """Return whether this is an array with an axis for each node, and not one of rows."""
+    if not hasattr(source, "flat"):
+        return False
+    fractions = source.dtype.kind == "f" and bool((source % 1).any()) and source.max() <= 1
+    return bool(source.ndim > 2 or fractions)
 
 
 def _outcome(row: object, number: int, observed: Sequence[str], columns: Sequence[str]) -> Outcome:
