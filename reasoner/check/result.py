@@ -118,6 +118,7 @@ class Check(Result):
                 f"The decimals are taken as rounded, each by up to {float(table.margin):.2g}. "
                 "Write fractions such as 1/3 for an exact answer."
             )
+        yield from table.remarks
 
     def _independence_blocks(self) -> Iterator[Block]:
         if self.failed:

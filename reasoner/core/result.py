@@ -1,9 +1,11 @@
 """What every answer can do: print itself, display in a notebook, and become JSON."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from importlib import import_module
 from typing import Any
 
+from gdag.errors import GdagError
 from gdag.reasoner.display.blocks import Block
 from gdag.reasoner.display.text import to_text
 
@@ -11,6 +13,15 @@ Json = dict[str, Any]
 
 FORMAT = 1
 """The version of the certificate format that answers are written in."""
+
+
+def data_frame(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Any:
+    """Return rows as a pandas DataFrame. gdag needs pandas for nothing else."""
+    try:
+        pandas = import_module("pandas")
+    except ImportError:
+        raise GdagError("this needs pandas: pip install pandas") from None
+    return pandas.DataFrame(list(rows), columns=list(header))
 
 
 class Result(ABC):

@@ -26,9 +26,11 @@ def read_object(source: Any, nodes: Sequence[str], settings: Collection[str]) ->
         counts = all(type(w) is int for w in source.values()) and max(source.values()) > 1
         return from_pairs(nodes, source.items(), settings, counts)
     rows = source.get("rows")
-    if "nodes" in source and isinstance(rows, list | tuple) and rows:
-        if all(isinstance(row, list | tuple) for row in rows):
-            return _from_json(source, settings)
+    listing = (
+        isinstance(rows, list | tuple) and rows and all(isinstance(r, list | tuple) for r in rows)
+    )
+    if listing and "nodes" in source:
+        return _from_json(source, settings)
     return None
 
 

@@ -55,17 +55,29 @@ class Parser(ArgumentParser):
             "--test",
             choices=["auto", "g2", "chi2", "fisher-z"],
             default="auto",
-            help="default: G² for categories and Fisher's z for numbers",
+            help="default: G² for categories, and a test of regression residuals for numbers",
         )
         for kind in ("categorical", "numeric"):
             text = f"columns that are {kind}"
             add(f"--{kind}", action="append", default=[], metavar="A,B", help=text)
+        self.add_column_roles()
+
+    def add_column_roles(self) -> None:
+        """Declare the options that settle what a table's other columns are."""
+        add = self.add_argument
+        add("--counts", metavar="COLUMN", help="this column says how often each row occurred")
+        add("--ignore", action="append", default=[], metavar="A,B", help="leave out these columns")
+
+
+def column_roles(args: Namespace) -> dict[str, Any]:
+    """Return what `add_column_roles` declared, as the Python functions take it."""
+    return {"counts": args.counts, "ignore": names(args.ignore)}
 
 
 def table_options(args: Namespace) -> dict[str, Any]:
     """Return what `add_table_options` declared, as the Python functions take it."""
     kinds = {"categorical": names(args.categorical), "numeric": names(args.numeric)}
-    return {"alpha": args.alpha, "test": args.test, **kinds}
+    return {"alpha": args.alpha, "test": args.test, **kinds, **column_roles(args)}
 
 
 def names(lists: Iterable[str]) -> list[str]:

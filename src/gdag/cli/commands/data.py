@@ -29,7 +29,6 @@ def discover(parser: Parser) -> Result:
         help="whether most of a pair's separators must agree (the default), or all",
     )
     parser.add_table_options(alpha=0.01)
-    add("--ignore", action="append", default=[], metavar="A,B", help="leave out these columns")
     add("--depth", type=int, metavar="N", help="condition on at most N columns")
     add("--knowledge", metavar="FILE", help="tiers and arrows in Tetrad's format")
     add("--tier", action="append", default=[], metavar="A,B", help="repeat, earliest tier first")
@@ -59,7 +58,6 @@ def discover(parser: Parser) -> Result:
         tiers=[names([tier]) for tier in args.tier],
         required=args.require,
         forbidden=args.forbid,
-        ignore=names(args.ignore),
         timeout=args.timeout,
         progress=shows_progress(),
         **table_options(args),

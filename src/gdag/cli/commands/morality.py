@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 import gdag
-from gdag.cli.parser import Parser, names, table_options
+from gdag.cli.parser import Parser, table_options
 from gdag.deadline import Deadline
 from gdag.errors import InputError
 from gdag.reasoner.core.result import Result
@@ -39,7 +39,6 @@ def moral(parser: Parser) -> Result:
     add("--data", metavar="TABLE", help="take the graph that tests find in a CSV or TSV file")
     parser.add_table_options(alpha=0.05)
     add("--correction", choices=["holm", "bh", "none"], default="holm", help="default: holm")
-    add("--ignore", action="append", default=[], metavar="A,B", help="leave out these columns")
     parser.add_timeout()
     args = parser.parse()
     deadline = Deadline(args.timeout)
@@ -66,7 +65,6 @@ def _graph(args: Namespace) -> "gdag.Graph | gdag.Undirected":
         data=args.data,
         tolerance=args.tolerance,
         correction=args.correction,
-        ignore=names(args.ignore),
         timeout=args.timeout,
         **table_options(args),
     )
