@@ -5,7 +5,7 @@
 (46, 5, 0)
 """
 
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import NoReturn
 
 from tqdm import tqdm
@@ -14,7 +14,7 @@ from gdag.deadline import CENSUS_TIMEOUT, DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.errors import InputError
 from gdag.files import StrPath
 from gdag.reasoner.census.result import Census, Listing
-from gdag.reasoner.census.settings import Settings
+from gdag.reasoner.census.settings import Settings, require_workers
 from gdag.reasoner.census.shard import Job
 from gdag.reasoner.census.tally import Tally
 from gdag.reasoner.census.workers import on_cluster, on_cores
@@ -47,8 +47,7 @@ def census(
     deadline = Deadline(timeout)
     if (observed is None) == (nodes is None):
         raise InputError("give either --observed N, for mDAGs, or --nodes N, for GDAGs")
-    if workers is not None and workers < 1:
-        raise InputError(f"--workers must be 1 or more, not {workers}")
+    require_workers(workers)
     criterion = None
     if rules is not None:
         criterion = load_criterion(rules, Deadline(DEFAULT_TIMEOUT))
@@ -66,46 +65,32 @@ def census(
     settings.validate()
     job = Job(settings, settings.to_json(), stored=out is not None)
     names = tuple(c.name for c in census_criteria(graphical))
-    tally, folder = Tally(), None
-    if out is not None:
-        from gdag.reasoner.census.folder import Folder
+    tally, total, folder = Tally(), None, None
+    with ExitStack() as stack, suppress(OutOfTime):
+        if out is not None:
+            from gdag.reasoner.census.folder import Folder
 
-        folder = Folder(out)
-        folder.refuse_others(job.recorded)
-    shards = settings.shards()
-    total = sum(shard.size for shard in shards)
-    with suppress(OutOfTime), _bar(total, progress) as bar:
+            folder = Folder(out)
+            stack.enter_context(folder.locked(job.recorded))
+        shards = settings.shards(deadline)
+        total = sum(shard.size for shard in shards)
         if folder:
             described = {"criteria": names, "shards": len(shards), "total": total}
-            folder.begin({"settings": job.recorded} | described)
-            stored = folder.read(len(shards))
-            for part in stored.values():
-                tally.add(part)
-            bar.update(tally.by.total())
+            tally = folder.begin({"settings": job.recorded} | described)
+            stored = set(folder.present)
             shards = [shard for shard in shards if shard.number not in stored]
         if scheduler is None:
             results = on_cores(job, shards, deadline, workers)
         else:
             results = on_cluster(job, shards, deadline, scheduler)
-        with closing(results):
-            for shard, (part, data) in results:
-                if folder and data:
-                    folder.write(shard.number, data)
-                tally.add(part)
-                bar.update(part.by.total())
+        bar = stack.enter_context(_bar(total, progress))
+        bar.update(tally.by.total())
+        for shard, (part, data) in stack.enter_context(closing(results)):
+            if folder and data:
+                folder.write(shard.number, data)
+            tally.add(part)
+            bar.update(part.by.total())
     return Census(job.recorded, names, total, tally, listing)
-
-
-def open_census(path: StrPath, listing: Listing | None = None) -> Census:
-    """Return the census in a folder as far as it has got, whatever rules it was made with."""
-    from gdag.reasoner.census.folder import Folder
-
-    folder, tally = Folder(path), Tally()
-    manifest = folder.manifest()
-    for part in folder.read(manifest["shards"]).values():
-        tally.add(part)
-    names = tuple(map(str, manifest["criteria"]))
-    return Census(manifest["settings"], names, manifest["total"], tally, listing)
 
 
 def _bar(total: int, shown: bool) -> "tqdm[NoReturn]":

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from gdag.dsl.names import counted
 from gdag.errors import LimitError
 from gdag.reasoner.census.tally import Tally
 from gdag.reasoner.core.result import Json, Result
@@ -15,18 +16,32 @@ from gdag.reasoner.enumeration.packed import unpack
 
 Listing = Literal["undecided", "maximal"]
 
+Checked = Literal["now", "earlier", "unread"]
+"""When the checker saw the certificates of a census that has them."""
+
 _LARGEST_COMPARED = 6
+_FAULTS_SHOWN = 10
+_CHECKED = {
+    "now": "The independent checker confirmed every certificate.",
+    "earlier": "The run that stored these shards checked their certificates, and the checksums "
+    "show no change since. --open with --verify checks them again.",
+    "unread": "The stored certificates have not been read. --open with --verify checks them.",
+}
 
 
 @dataclass(frozen=True)
 class Census(Result):
-    """The counts of a census. Graphs that time did not reach count as unknown."""
+    """The counts of a census. Graphs that time did not reach count as unknown.
+
+    `total` is None if time ran out before the graphs were even listed.
+    """
 
     settings: Json
     criteria: tuple[str, ...]
-    total: int
+    total: int | None
     tally: Tally = field(repr=False)
     listing: Listing | None = None
+    checked: Checked = "now"
 
     @property
     def interesting(self) -> int:
@@ -39,14 +54,28 @@ class Census(Result):
         return self._count("uninteresting")
 
     @property
-    def unknown(self) -> int:
+    def unknown(self) -> int | None:
         """How many graphs have no verdict."""
-        return self.total - self.interesting - self.uninteresting
+        return None if self.total is None else self.total - self.interesting - self.uninteresting
 
     @property
-    def unreached(self) -> int:
+    def unreached(self) -> int | None:
         """How many graphs the run did not get to."""
-        return self.total - self.tally.by.total()
+        return None if self.total is None else self.total - self.tally.by.total()
+
+    @property
+    def faults(self) -> list[str]:
+        """What is wrong with each stored shard that failed its check, and so is not counted."""
+        return sorted(self.tally.faults)
+
+    @property
+    def verified(self) -> bool:
+        """Whether the checker has confirmed the certificate of each verdict that is counted."""
+        return self.settings["verify"] and self.checked != "unread" and not self.faults
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.faults else 0
 
     @property
     def by(self) -> dict[str, int]:
@@ -88,7 +117,7 @@ class Census(Result):
 
     def to_json(self) -> Json:
         keys = ("total", "interesting", "uninteresting", "unknown", "unreached", "by", "settings")
-        found = {key: getattr(self, key) for key in keys} | {"verified": self.settings["verify"]}
+        found = {key: getattr(self, key) for key in (*keys, "verified", "faults")}
         if self.irreducible is not None:
             found |= {"irreducible": len(self.irreducible), "irreducible_graphs": self.irreducible}
         if self.user_rule:
@@ -96,6 +125,13 @@ class Census(Result):
         return found | ({self.listing: getattr(self, self.listing)} if self.listing else {})
 
     def blocks(self) -> Iterator[Block]:
+        if self.total is None:
+            yield Heading("unknown: time ran out while the graphs were listed; raise --timeout")
+            return
+        if self.faults:
+            yield Heading(f"invalid: {counted(len(self.faults), 'shard')} failed the check")
+            yield Lines(self.faults[:_FAULTS_SHOWN])
+            yield "Their graphs count as unknown below."
         n, sampled = self.settings["n"], "random " if self.settings.get("sample") else ""
         what = (
             f"mDAGs on {n} observed" if self.settings["family"] == "observed" else f"GDAGs of {n}"
@@ -110,10 +146,18 @@ class Census(Result):
                 left -= settled
                 rows.append((name, f"{settled:,}", f"{left:,}"))
         yield Table(("criterion", "settled", "left"), rows)
-        if self.unreached:
-            yield f"The run has not reached {self.unreached:,} graphs. With --out, it resumes."
-        if self.settings["verify"]:
-            yield "The independent checker confirmed every certificate."
+        if self.unreached and not self.faults:
+            yield (
+                f"The run has not reached {self.unreached:,} graphs, and what follows speaks only "
+                "of the others. With --out, it resumes."
+            )
+        if not self.settings["verify"]:
+            yield (
+                "No certificates were built for the four graphical tests, so their counts rest on "
+                "the rule files alone. A run with --verify builds and checks them."
+            )
+        elif self.tally.by and not self.faults:
+            yield _CHECKED[self.checked]
         if rule := self.user_rule:
             yield from _user_rule(rule)
         if self.irreducible is not None:

@@ -2,25 +2,20 @@
 
 import json
 import threading
-from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
-from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gdag.deadline import Deadline
-from gdag.dsl.dag import GDAG
-from gdag.dsl.diagram import Diagram
 from gdag.errors import InputError
-from gdag.reasoner.census.sampling import random_edges, random_mdag
+from gdag.reasoner.census.certificates import confirm_all, document
+from gdag.reasoner.census.graphs import CensusGraph, graphs_of
 from gdag.reasoner.census.settings import Settings, Shard
 from gdag.reasoner.census.tally import Tally
 from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.apply import answer, confirm
+from gdag.reasoner.criteria.kind import Certificate
 from gdag.reasoner.enumeration.decide import Decider, Settled, census_criteria
-from gdag.reasoner.enumeration.gdags import GdagRules, projection_of
-from gdag.reasoner.enumeration.graphs import facet_sets, gdag_of, latent_sets
-from gdag.reasoner.enumeration.packed import decode, pack, unpack
+from gdag.reasoner.enumeration.gdags import GdagRules
+from gdag.reasoner.enumeration.packed import unpack
 from gdag.reasoner.user_rules.sweep import apply_many
 
 _REMEMBERED = 1_500_000
@@ -34,26 +29,6 @@ class Job(NamedTuple):
     settings: Settings
     recorded: Json
     stored: bool
-
-
-class CensusGraph(NamedTuple):
-    """One graph: its packed projection, and for a GDAG its size, edges and latent nodes."""
-
-    packed: int
-    gdag: tuple[int, int, int] | None = None
-
-    @property
-    def dag(self) -> GDAG:
-        """The graph itself."""
-        return gdag_of(*self.gdag) if self.gdag else decode(self.packed).dag
-
-    @property
-    def spec(self) -> str:
-        """The graph as a one-line spec."""
-        if self.gdag:
-            return "; ".join(_statements(self.dag))
-        n, arrows, facets = unpack(self.packed)
-        return _half_spec(pack(n, arrows, 0), 0) + _half_spec(pack(n, 0, facets), n)
 
 
 class Worker:
@@ -72,62 +47,32 @@ class Worker:
 
     def run(self, shard: Shard, deadline: Deadline) -> tuple[Tally, bytes | None]:
         """Return the shard's counts, and its file if the census is stored."""
-        settings, entries = self.settings, self._entries(shard, deadline)
-        decisions = self._decide([entry.packed for entry in entries], deadline)
-        labels = [
-            (d.criterion.proves, d.criterion.name) if d else ("unknown", None) for d in decisions
-        ]
-        tally = Tally(Counter(labels))
-        tally.undecided = [
-            (e.packed, e.spec) for e, d in zip(entries, decisions, strict=True) if not d
-        ]
-        extra: dict[str, Sequence[object]] = {}
-        if settings.verify:
-            for entry, decision in zip(entries, decisions, strict=True):
-                if decision:
-                    assert decision.certificate
-                    confirm(entry.dag, decision.certificate, decision.criterion.proves, deadline)
+        settings = self.settings
+        graphs = graphs_of(settings, shard, self.gdag_rules, deadline)
+        decisions = self._decide([graph.packed for graph in graphs], deadline)
+        columns: dict[str, Sequence[Any]] = {
+            "verdict": [d.criterion.proves if d else "unknown" for d in decisions],
+            "criterion": [d and d.criterion.name for d in decisions],
+        }
         if settings.irreducible:
-            flags = [
-                label[1] != "hlp" and self._irreducible(e)
-                for e, label in zip(entries, labels, strict=True)
+            columns["irreducible"] = [
+                verdict != "uninteresting" and self._irreducible(graph)
+                for graph, verdict in zip(graphs, columns["verdict"], strict=True)
             ]
-            tally.irreducible = [e.spec for e, flag in zip(entries, flags, strict=True) if flag]
-            extra["irreducible"] = flags
         if settings.rules:
-            said = apply_many(settings.rules, [entry.dag for entry in entries], deadline)
-            tally.user.update((label[0], word) for label, word in zip(labels, said, strict=True))
-            extra["user_rule"] = said
+            dags = [graph.dag for graph in graphs]
+            columns["user_rule"] = apply_many(settings.rules, dags, deadline)
+        if settings.verify:
+            claims = [d and _claim(graph, d) for graph, d in zip(graphs, decisions, strict=True)]
+            confirm_all(filter(None, claims), deadline)
+            if self.job.stored:
+                columns["certificate"] = [c and json.dumps(document(*c)) for c in claims]
+        tally = Tally.of(columns, lambda row: (graphs[row].packed, graphs[row].spec))
         if not self.job.stored:
             return tally, None
-        from gdag.reasoner.census.folder import encode
+        from gdag.reasoner.census.table import encode
 
-        if settings.verify:
-            extra["certificate"] = [
-                d and _answer(e.dag, d) for e, d in zip(entries, decisions, strict=True)
-            ]
-        return tally, encode([(entry.packed, entry.spec) for entry in entries], labels, extra)
-
-    def _entries(self, shard: Shard, deadline: Deadline) -> list[CensusGraph]:
-        n, mdags = self.settings.n, self.settings.family == "observed"
-        rng, entries = Random(f"{self.settings.seed}/{shard.number}"), []
-        for _ in range(0 if shard.dags else shard.size):
-            deadline.check()
-            if mdags:
-                entries.append(CensusGraph(random_mdag(rng, n)))
-            else:
-                drawn = n, random_edges(rng, n), rng.getrandbits(n)
-                entries.append(CensusGraph(projection_of(*drawn), drawn))
-        for edges in shard.dags:
-            deadline.check()
-            if mdags:
-                entries += [CensusGraph(pack(n, edges, code)) for code in facet_sets(n, edges)]
-            else:
-                packed = self.gdag_rules.projections(edges)
-                entries += [
-                    CensusGraph(packed[code], (n, edges, code)) for code in latent_sets(n, edges)
-                ]
-        return entries
+        return tally, encode(graphs, columns)
 
     def _decide(self, graphs: list[int], deadline: Deadline) -> list[Settled | None]:
         # Many GDAGs share a projection, but no mDAG comes twice.
@@ -141,11 +86,11 @@ class Worker:
             self.known |= dict.fromkeys(group) | self.decider.decide(group, deadline)
         return [self.known[packed] for packed in graphs]
 
-    def _irreducible(self, entry: CensusGraph) -> bool:
+    def _irreducible(self, graph: CensusGraph) -> bool:
         def fails(packed: int) -> bool:
             return not self.decider.grounded.fires(self.decider.criteria[0], packed)
 
-        return entry.gdag is not None and self.gdag_rules.irreducible(*entry.gdag[1:], fails)
+        return graph.gdag is not None and self.gdag_rules.irreducible(*graph.gdag[1:], fails)
 
 
 def run_shard(job: Job, shard: Shard, deadline: Deadline) -> tuple[Tally, bytes | None]:
@@ -156,20 +101,6 @@ def run_shard(job: Job, shard: Shard, deadline: Deadline) -> tuple[Tally, bytes 
     return worker.run(shard, deadline)
 
 
-def _answer(dag: GDAG, decision: Settled) -> str:
-    """Return the decision as a document that `gdag verify` reads."""
-    criterion, graph = decision.criterion, Diagram.from_dag(dag).to_json()
-    return json.dumps(answer(graph, criterion.proves, criterion.name, decision.certificate))
-
-
-def _statements(dag: GDAG) -> list[str]:
-    names = dag.names
-    declared = [f"{name} [latent]" if v in dag.latent else name for v, name in enumerate(names)]
-    return declared + [f"{names[u]} -> {names[v]}" for u, v in dag.edges]
-
-
-@lru_cache(maxsize=10_000)
-def _half_spec(packed: int, skipped: int) -> str:
-    """Return the statements of a DAG, or those of its facets to put after them."""
-    text = "".join(f"; {statement}" for statement in _statements(decode(packed).dag)[skipped:])
-    return text if skipped else text.removeprefix("; ")
+def _claim(graph: CensusGraph, decision: Settled) -> tuple[CensusGraph, str, Certificate]:
+    assert decision.certificate
+    return graph, decision.criterion.proves, decision.certificate

@@ -1,6 +1,6 @@
 """Checks that several kinds of graphical certificate share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
@@ -8,6 +8,9 @@ from typing import Any
 from gdag.reasoner.checker.causal import CausalGraph, bits
 from gdag.reasoner.checker.reading import Invalid, field, pairs, require
 from gdag.reasoner.checker.witness import read_witness
+
+FacetTest = Callable[[Sequence[int]], None]
+"""The part of a check that reads the graph's facets. `questions/census.py` says why it is apart."""
 
 
 def markov_dag(graph: CausalGraph, certificate: Mapping[str, Any]) -> CausalGraph:

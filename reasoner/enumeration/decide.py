@@ -8,20 +8,20 @@ from typing import NamedTuple
 from gdag.asp.criterion import Criterion, criteria, criterion_named
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.errors import Undecided
-from gdag.reasoner.criteria.apply import certify, confirm, search
-from gdag.reasoner.criteria.kind import Certificate, SearchOptions
+from gdag.reasoner.criteria.apply import confirm, search
+from gdag.reasoner.criteria.kind import Certificate, SearchOptions, kind_named
 from gdag.reasoner.criteria.kinds.inclusion import inherited
 from gdag.reasoner.enumeration.grounded import GroundedCriteria
-from gdag.reasoner.enumeration.inclusion import is_inside, parts, skeleton
-from gdag.reasoner.enumeration.packed import decode, pack, unpack
+from gdag.reasoner.enumeration.inclusion import is_inside, pairwise, parts, skeleton
+from gdag.reasoner.enumeration.packed import decode, unpack
 
 GRAPHICAL = ("hlp", "e-separation", "perfect-correlation", "independence-pattern")
 """The four tests of the published tables, in their order."""
 
 _NEXT = ("three-outcome", "switch")
 
-# From this many graphs on one DAG, listing a rule's models beats asking about each graph.
-_MANY = 100
+# These read only which pairs are confounded, and not the facets themselves.
+_ON_PAIRS = ("e-separation", "independence-pattern")
 _HINTS = 8
 
 
@@ -53,38 +53,51 @@ class Decider:
     def decide(self, graphs: Iterable[int], deadline: Deadline) -> dict[int, Settled]:
         """Return the decisions on those packed mDAGs, all on one DAG, that a criterion settles."""
         left = set(graphs)
-        n, arrows, _ = unpack(min(left))
+        n = unpack(min(left))[0]
         decided: dict[int, Settled] = {}
         for criterion in self.criteria:
             if not left or not criterion.fits(n):
                 continue
-            if criterion.name not in GRAPHICAL:
-                found = self._by_inclusion(criterion, left, deadline)
-            elif len(left) >= _MANY and n <= 5:
-                found = self._in_bulk(criterion, n, arrows, left, deadline)
+            if criterion.name in _ON_PAIRS:
+                plain = {packed: pairwise(packed) for packed in left}
+                settled = self._graphical(criterion, set(plain.values()), deadline)
+                found = {packed: settled[same] for packed, same in plain.items() if same in settled}
+            elif criterion.name in GRAPHICAL:
+                found = self._graphical(criterion, left, deadline)
             else:
-                asked = ((packed, self._one(criterion, packed, deadline)) for packed in left)
-                found = {packed: decision for packed, decision in asked if decision}
+                found = self._by_inclusion(criterion, left, deadline)
+            # A graph that was proved interesting without a witness stays, in case one turns up.
+            for packed in found.keys() & decided.keys():
+                found[packed] = Settled(decided[packed].criterion, found[packed].certificate)
             decided |= found
-            left -= found.keys()
+            if not (self.certificates and _lacks_witness(criterion)):
+                left -= found.keys()
         return decided
 
-    def _one(self, criterion: Criterion, packed: int, deadline: Deadline) -> Settled | None:
-        if not self.certificates:
-            return Settled(criterion) if self.grounded.fires(criterion, packed, deadline) else None
-        certificate = self.grounded.certificate(criterion, decode(packed), deadline)
-        return Settled(criterion, certificate) if certificate else None
-
-    def _in_bulk(
-        self, criterion: Criterion, n: int, arrows: int, left: set[int], deadline: Deadline
+    def _graphical(
+        self, criterion: Criterion, graphs: set[int], deadline: Deadline
     ) -> dict[int, Settled]:
-        wanted = left if self.certificates else ()
-        models = self.grounded.firing(criterion, pack(n, arrows, 0), wanted, deadline)
-        found = dict.fromkeys(left & models.keys(), Settled(criterion))
-        for packed, atoms in models.items():
-            if atoms is not None:
-                certificate = certify(criterion, decode(packed).dag, atoms, deadline)
-                found[packed] = Settled(criterion, certificate)
+        """Apply a cheap criterion to each graph.
+
+        Among graphs that confound the same pairs, a proof of "interesting" holds as it stands for
+        those with smaller facets, and a proof of "uninteresting" for those with larger ones.
+        """
+        firing = self.grounded.firing(criterion, graphs, deadline)
+        if not self.certificates:
+            return dict.fromkeys(firing, Settled(criterion))
+        # Complements turn the order of inclusion round.
+        downwards = criterion.proves == "interesting"
+        sets = [(parts(packed) if downwards else ~parts(packed), packed) for packed in firing]
+        found: dict[int, Settled] = {}
+        proofs: dict[int, list[tuple[int, Settled]]] = {}
+        for mine, packed in sorted(sets, reverse=True):
+            alike = proofs.setdefault(pairwise(packed), [])
+            decision = next((d for theirs, d in alike if is_inside(mine, theirs)), None)
+            if decision is None:
+                certificate = self.grounded.certificate(criterion, decode(packed), deadline)
+                decision = Settled(criterion, certificate)
+                alike.append((mine, decision))
+            found[packed] = decision
         return found
 
     def _by_inclusion(
@@ -133,3 +146,7 @@ class Decider:
         confirm(mdag.dag, found, criterion.proves, deadline)
         hints[:] = [found, *hints][:_HINTS]
         return Settled(criterion, inherited(mdag.dag, found) if self.certificates else None)
+
+
+def _lacks_witness(criterion: Criterion) -> bool:
+    return criterion.proves == "interesting" and not kind_named(criterion.certificate).gives_witness

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver
+from gdag.deadline import NEVER, Deadline
 from gdag.dsl.dag import GDAG
 from gdag.reasoner.core.nodes import members
 from gdag.reasoner.enumeration.packed import edges_of, pack, upward_pairs
@@ -30,12 +31,13 @@ def gdag_of(n: int, edges: int, latent: int) -> GDAG:
     return GDAG(names, tuple((new[u], new[v]) for u, v in edges_of(n, edges)), len(seen), 0, n)
 
 
-def unlabelled_dags(n: int) -> list[int]:
+def unlabelled_dags(n: int, deadline: Deadline = NEVER) -> list[int]:
     """Return one set of edges for each DAG on n <= 7 nodes, up to isomorphism."""
     seen = np.zeros(2 ** len(upward_pairs(n)), dtype=bool)
     found = []
     for edges in range(len(seen)):
         if not seen[edges]:
+            deadline.check()
             found.append(edges)
             images = _images(n, edges)
             seen[images[images < len(seen)]] = True

@@ -1,13 +1,13 @@
 """Apply criteria to many small mDAGs, grounding each once and assuming each graph in turn."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
-
-from clingo import Model
 
 from gdag.asp.criterion import Criterion
 from gdag.asp.rules import program
-from gdag.asp.solver import Atoms, Solver, read_atoms
+from gdag.asp.solver import Atoms, Solver
 from gdag.deadline import NEVER, Deadline
 from gdag.reasoner.criteria.apply import SHOW_EVIDENCE, certify, constants, first_certificate
 from gdag.reasoner.criteria.kind import Certificate
@@ -17,6 +17,9 @@ from gdag.reasoner.structure.mdag import MDAG
 # The rule file that guesses the graph, and clingo's options.
 _ONE_GRAPH = ("census/mdags", "--project=show")
 _ALL_FACETS = ("census/complexes", "--project=project", "--opt-mode=enum")
+
+# From this many graphs on one DAG, listing a rule's models beats asking about each graph.
+_MANY = 100
 
 
 class GuessedGraph(NamedTuple):
@@ -64,23 +67,16 @@ class GroundedCriteria:
                 return found
         return None
 
-    def firing(
-        self, criterion: Criterion, dag: int, wanted: Collection[int], deadline: Deadline
-    ) -> dict[int, Atoms | None]:
-        """Return all mDAGs on the arrows of a packed DAG where the rule has a model.
-
-        The model comes with those that are `wanted`. This needs n <= 5.
-        """
-        n, arrows, _ = unpack(dag)
-        found: dict[int, Atoms | None] = {}
-
-        def visit(model: Model) -> None:
-            packed = pack(n, arrows, model.cost[0] << 3)
-            found[packed] = read_atoms(model.symbols(shown=True)) if packed in wanted else None
-
+    def firing(self, criterion: Criterion, graphs: set[int], deadline: Deadline) -> set[int]:
+        """Return those of some mDAGs on one DAG where the rule has a model."""
+        n, arrows, _ = unpack(min(graphs))
+        if len(graphs) < _MANY or n > 5:
+            return {packed for packed in graphs if self.fires(criterion, packed, deadline)}
+        used, costs = unpack(reduce(or_, graphs))[2], list[int]()
         for guess in self._attempts(criterion, n, _ALL_FACETS, deadline):
-            guess.solver.each(visit, guess.fix(arrows))
-        return found
+            unused = [x for x in _signed(guess.choices, used) if x < 0]
+            guess.solver.each(lambda model: costs.append(model.cost[0]), guess.fix(arrows) + unused)
+        return graphs.intersection(pack(n, arrows, cost << 3) for cost in costs)
 
     def _attempts(
         self, criterion: Criterion, n: int, mode: tuple[str, ...], deadline: Deadline

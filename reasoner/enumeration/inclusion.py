@@ -5,24 +5,29 @@ the same independences exactly when they have the same skeleton.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache
 from itertools import permutations
-from operator import or_
 
 from gdag.reasoner.core.nodes import members, node_set, subsets
-from gdag.reasoner.enumeration.packed import edges_of, unpack
+from gdag.reasoner.enumeration.packed import edges_of, pack, pairs_of, unpack
 
 
 def parts(packed: int) -> int:
     """Return a set with bit f for each face f of two or more nodes, and then one for each arrow."""
     n, arrows, facets = unpack(packed)
-    return reduce(or_, map(_faces, members(facets)), _arrows(n, arrows)[0])
+    return _arrows(n, arrows)[0] | _faces(facets)
+
+
+def pairwise(packed: int) -> int:
+    """Return the mDAG with a facet for each confounded pair, which has the same separations."""
+    n, arrows, facets = unpack(packed)
+    return pack(n, arrows, _faces(facets) & pairs_of(n))
 
 
 def skeleton(packed: int) -> int:
     """Return the pairs that an arrow or a facet joins, as a set of faces."""
     n, arrows, _ = unpack(packed)
-    return _arrows(n, arrows)[1] | parts(packed) & _pairs(n)
+    return _arrows(n, arrows)[1] | parts(packed) & pairs_of(n)
 
 
 def is_inside(smaller: int, larger: int) -> bool:
@@ -47,14 +52,10 @@ def maximal(graphs: Iterable[tuple[int, str]]) -> list[str]:
     return kept
 
 
-@cache
-def _faces(facet: int) -> int:
-    return node_set(face for face in subsets(facet) if face.bit_count() > 1)
-
-
-@cache
-def _pairs(n: int) -> int:
-    return node_set(face for face in range(2**n) if face.bit_count() == 2)
+@lru_cache(maxsize=10_000)
+def _faces(facets: int) -> int:
+    faces = {face for facet in members(facets) for face in subsets(facet)}
+    return node_set(face for face in faces if face.bit_count() > 1)
 
 
 @cache

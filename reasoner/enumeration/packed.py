@@ -31,6 +31,12 @@ def edge_set(pairs: Iterable[tuple[int, int]]) -> int:
     return node_set(v * (v - 1) // 2 + u for u, v in pairs)
 
 
+@cache
+def pairs_of(n: int) -> int:
+    """Return the set of all facets of two nodes."""
+    return node_set(map(node_set, upward_pairs(n)))
+
+
 def pack(n: int, arrows: int, facets: int) -> int:
     """Return the mDAG on n nodes with these sets of arrows and facets."""
     return facets << 32 | arrows << 4 | n

@@ -7,8 +7,8 @@ from .reasoner.catalogue import Models as Models
 from .reasoner.catalogue import list_models as list_models
 from .reasoner.catalogue import model_text as model_text
 from .reasoner.census.census import census as census
-from .reasoner.census.census import open_census as open_census
 from .reasoner.census.result import Census as Census
+from .reasoner.census.stored import open_census as open_census
 from .reasoner.check.check import check as check
 from .reasoner.check.result import Check as Check
 from .reasoner.classification.classify import classify as classify

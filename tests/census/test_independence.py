@@ -18,9 +18,22 @@ def drop_rule(monkeypatch, rule):
     )
 
 
-def test_a_wrong_inclusion_is_caught(monkeypatch):
+@pytest.mark.parametrize(
+    ("lender", "reason"),
+    [("hlp", "is not a facet"), ("three-outcome", "the larger graph lacks a facet")],
+)
+def test_a_wrong_inclusion_is_caught(monkeypatch, lender, reason):
+    criteria = [criterion_named(lender)]
+    monkeypatch.setattr("gdag.reasoner.census.shard.census_criteria", lambda graphical: criteria)
     monkeypatch.setattr(decide, "parts", lambda packed: 0)
-    with pytest.raises(Rejected, match="the larger graph lacks"):
+    monkeypatch.setattr(decide, "skeleton", decide.pairwise)
+    with pytest.raises(Rejected, match=reason):
+        gdag.census(observed=3, verify=True)
+
+
+def test_a_criterion_wrongly_taken_to_ignore_facets_is_caught(monkeypatch):
+    monkeypatch.setattr(decide, "_ON_PAIRS", ("e-separation", "perfect-correlation"))
+    with pytest.raises(Rejected, match="one source reaches all"):
         gdag.census(observed=4, verify=True)
 
 

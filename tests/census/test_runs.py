@@ -11,6 +11,7 @@ import pytest
 
 import gdag
 
+LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
 SAMPLE = {"observed": 5, "sample": 5000, "seed": 3, "graphical": True}
 COMMAND = ["census", "--observed", "5", "--sample", "5000", "--seed", "3", "--graphical"]
 
@@ -85,8 +86,7 @@ def test_a_damaged_shard_is_named(cli, tmp_path):
 
 def test_a_cluster_finishes_although_a_worker_is_killed(tmp_path, whole):
     distributed = pytest.importorskip("distributed")
-    local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
-    with distributed.LocalCluster(n_workers=0, protocol="tcp", **local) as cluster:
+    with distributed.LocalCluster(n_workers=0, protocol="tcp", **LOCAL) as cluster:
         line = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
         line += ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]
         workers = [subprocess.Popen(line, stderr=subprocess.DEVNULL) for _ in range(2)]
@@ -111,3 +111,34 @@ def test_a_cluster_finishes_although_a_worker_is_killed(tmp_path, whole):
                 worker.wait()
     assert done_at_kill[0] < 20
     assert result.to_json() == whole
+
+
+def test_a_scheduler_without_workers_is_reported(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("gdag.reasoner.census.workers.IDLE_SECONDS", 0.5)
+    with distributed.LocalCluster(n_workers=0, protocol="tcp", **LOCAL) as cluster:
+        with pytest.raises(gdag.GdagError, match="has had no workers"):
+            gdag.census(observed=3, scheduler=cluster.scheduler_address)
+        monkeypatch.undo()
+        assert gdag.census(observed=3, scheduler=cluster.scheduler_address, timeout=1).unknown == 46
+
+
+def test_a_lost_scheduler_is_reported(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    address = tmp_path / "scheduler.json"
+    line = [sys.executable, "-m", "distributed.cli.dask_scheduler", "--scheduler-file", address]
+    line += ["--host", "127.0.0.1", "--port", "0", "--no-dashboard"]
+    line += ["--dashboard-address", "127.0.0.1:0"]
+    with subprocess.Popen(line, stderr=subprocess.DEVNULL) as scheduler:
+        try:
+            with distributed.Client(scheduler_file=address, set_as_default=False) as client:
+                line = [sys.executable, "-m", "gdag", "census", "--observed", "3"]
+                line += ["--scheduler", client.scheduler.address, "--timeout", "100"]
+                run = subprocess.Popen(line, stderr=subprocess.PIPE, text=True)
+                while run.poll() is None and not client.sync(client.scheduler.who_has):
+                    time.sleep(0.05)
+        finally:
+            scheduler.kill()
+    _, err = run.communicate()
+    assert (run.returncode, "Traceback" in err) == (2, False), err
+    assert "the same command resumes" in err

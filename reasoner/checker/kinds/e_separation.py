@@ -20,3 +20,7 @@ def check(graph: CausalGraph, certificate: Mapping[str, Any]) -> None:
     cut = graph.separated(1 << x, 1 << y, given, deleted)
     require(cut, f"the deletion does not separate {graph.show(ends)}")
     require_shared_bit(graph, certificate, ends)
+
+
+check_pairs = check
+"""Nothing here reads the facets."""

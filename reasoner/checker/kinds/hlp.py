@@ -1,22 +1,24 @@
 """Check the HLP condition: I is within what a DAG produces, and the graph can simulate it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gdag.reasoner.checker.causal import CausalGraph, bits
-from gdag.reasoner.checker.graphical import markov_dag
-from gdag.reasoner.checker.reading import field, pairs, require
+from gdag.reasoner.checker.graphical import FacetTest, markov_dag
+from gdag.reasoner.checker.reading import Invalid, field, pairs, require
 
 PROVES = "uninteresting"
 
 
 def check(graph: CausalGraph, certificate: Mapping[str, Any]) -> None:
+    check_pairs(graph, certificate)(graph.facets)
+
+
+def check_pairs(graph: CausalGraph, certificate: Mapping[str, Any]) -> FacetTest:
     require("witness" not in certificate, "an uninteresting graph has no witness")
     dag = markov_dag(graph, certificate)
-    facets = field(certificate, "facets", dict)
-    noise_in = {graph.node(name): graph.nodes(facet) for name, facet in facets.items()}
-    for facet in noise_in.values():
-        require(facet in graph.facets, f"{graph.show(facet)} is not a facet")
+    listed = field(certificate, "facets", dict)
+    noise_in = {graph.node(name): graph.nodes(face) for name, face in listed.items()}
     copies = set()
     for w in range(graph.n_observed):
         for v in bits(dag.parents[w] & ~graph.arrows_into[w]):
@@ -27,3 +29,10 @@ def check(graph: CausalGraph, certificate: Mapping[str, Any]) -> None:
             require(informed, "{} does not know every parent of {}".format(*names))
             copies.add(names)
     require(set(pairs(certificate, "copies")) == copies, "the list of copies is wrong")
+
+    def test(facets: Sequence[int]) -> None:
+        for face in noise_in.values():
+            if all(face & ~facet for facet in facets):
+                raise Invalid(f"{graph.show(face)} is not a facet, nor inside one")
+
+    return test

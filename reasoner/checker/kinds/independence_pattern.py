@@ -53,3 +53,7 @@ def _check_path(
     # In a DAG, x -> q <- v -> y is open given any set that holds q and not v.
     separator = graph.ancestors(1 << x | 1 << y)
     require(not separator >> v & 1, f"{graph.names[v]} is needed to separate the path's ends")
+
+
+check_pairs = check
+"""Nothing here reads the facets."""

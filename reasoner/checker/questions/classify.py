@@ -1,6 +1,7 @@
 """Check what `classify` answered."""
 
 from collections.abc import Mapping
+from types import ModuleType
 from typing import Any
 
 from gdag.deadline import Deadline
@@ -23,9 +24,14 @@ def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
 
 def require_verdict(graph: CausalGraph, certificate: Mapping[str, Any], verdict: str) -> None:
     """Check that a certificate of any kind proves this verdict."""
+    checker_of(certificate, verdict).check(graph, certificate)
+
+
+def checker_of(certificate: Mapping[str, Any], verdict: str) -> ModuleType:
+    """Return the module of a certificate's kind, which must be one that proves this verdict."""
     kind = field(certificate, "kind", str)
     checker = module_named("gdag.reasoner.checker.kinds", kind)
     if checker is None:
         raise Invalid(f"there is no kind of certificate called {kind!r}")
     require(verdict == checker.PROVES, f"a certificate of kind {kind} cannot prove {verdict!r}")
-    checker.check(graph, certificate)
+    return checker

@@ -32,7 +32,7 @@ def census(parser: Parser) -> Result:
     add = parser.add_argument
     add("--graphical", action="store_true", help="stop after the four graphical tests")
     add("--irreducible", action="store_true", help="list the irreducible failures of HLP")
-    add("--verify", action="store_true", help="check every certificate, and store it with --out")
+    add("--verify", action="store_true", help="build and check, or re-check, every certificate")
     add("--outcomes", type=int, default=4, metavar="K", help="the largest support to search for")
     add("--rules", metavar="FILE.lp", help="also apply your own criterion, counted apart")
     add("--sample", type=int, metavar="COUNT", help="classify this many random graphs instead")
@@ -44,7 +44,11 @@ def census(parser: Parser) -> Result:
     parser.add_timeout(CENSUS_TIMEOUT)
     args = parser.parse()
     if args.open is not None:
-        return gdag.open_census(args.open, args.list)
+        read = {"verify": args.verify, "workers": args.workers, "timeout": args.timeout}
+        for key, value in vars(args).items():
+            if key not in (*read, "open", "list", "json") and value != parser.get_default(key):
+                raise InputError(f"--open reads a census as it was made, so drop --{key}")
+        return gdag.open_census(args.open, args.list, **read)
     options = {
         key: value for key, value in vars(args).items() if key not in ("open", "list", "json")
     }

@@ -1,0 +1,40 @@
+"""Have the checker confirm the verdict of every graph in a shard."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from gdag.deadline import Deadline
+from gdag.reasoner.census.graphs import CensusGraph
+from gdag.reasoner.core.confirm import confirm
+from gdag.reasoner.core.nodes import members
+from gdag.reasoner.core.result import FORMAT, Json
+from gdag.reasoner.criteria.apply import answer
+from gdag.reasoner.criteria.kind import Certificate
+from gdag.reasoner.enumeration.packed import pack, unpack
+
+_facet_list = lru_cache(maxsize=10_000)(members)
+
+
+def document(graph: CensusGraph, verdict: str, certificate: Certificate) -> Json:
+    """Return one graph's answer as `gdag verify` reads it."""
+    return answer(graph.to_json(), verdict, certificate["criterion"], certificate)
+
+
+def confirm_all(claims: Iterable[tuple[CensusGraph, str, Certificate]], deadline: Deadline) -> None:
+    """Raise `Rejected` unless each certificate proves its graph's verdict.
+
+    The mDAGs on one DAG go to the checker together, and those that share a certificate as one case.
+    """
+    on_dag: dict[tuple[int, int], dict[tuple[str, int], Json]] = {}
+    for graph, verdict, certificate in claims:
+        if graph.gdag:
+            confirm(document(graph, verdict, certificate), deadline)
+            continue
+        n, arrows, facets = unpack(graph.packed)
+        cases, key = on_dag.setdefault((n, arrows), {}), (verdict, id(certificate))
+        if key not in cases:
+            cases[key] = {"verdict": verdict, "certificate": certificate, "graphs": []}
+        cases[key]["graphs"].append(_facet_list(facets))
+    for (n, arrows), cases in on_dag.items():
+        shared = {"graph": CensusGraph(pack(n, arrows, 0)).to_json(), "cases": [*cases.values()]}
+        confirm({"format": FORMAT, "question": "census"} | shared, deadline)
