@@ -1,6 +1,7 @@
 """Separation, minimal separators and projection."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 from typing import Any
@@ -45,6 +46,19 @@ def gdag_separation(edges: Edges, queries: list[Any]) -> Job:
 
     graph = gdag.parse(spec(edges))
     return lambda: graph.separated_many(queries)
+
+
+def gdag_separation_afresh(edges: Edges, queries: list[Any]) -> Job:
+    """Ground the rules again in each run."""
+    from gdag.reasoner.structure import walks
+
+    answer = gdag_separation(edges, queries)
+
+    def afresh() -> Any:
+        walks._recent.clear()
+        return answer()
+
+    return afresh
 
 
 def networkx_separation(edges: Edges, queries: list[Any]) -> Job:
@@ -107,19 +121,35 @@ def gdag_project(text: str) -> Job:
     return lambda: len(gdag.project(gdag.parse(text)).facets)
 
 
+def _separation_rows(name: str, edges: Edges, queries: list[Any]) -> Iterator[Row]:
+    job = f"`separated_many`, {len(queries):,} queries, {name}"
+    ours = call(gdag_separation, edges, queries)
+    if installed("ciflypy"):
+        theirs = call(ciflypy_separation, edges, queries)
+        assert ours.value == theirs.value
+        yield Row(f"{job}, graph prepared", ours, "ciflypy", theirs)
+    ours = call(gdag_separation_afresh, edges, queries, repeat=2)
+    # These peers take minutes on a large graph, and keep nothing from one query to the next.
+    share = 20 if len(edges) > 10_000 else 1
+    for peer in filter(installed, ("networkx", "pgmpy")):
+        theirs = call(globals()[f"{peer}_separation"], edges, queries[::share], repeat=1)
+        assert ours.value[::share] == theirs.value, peer
+        theirs = replace(theirs, seconds=share * theirs.seconds, cpu=share * theirs.cpu)
+        note = f"the peer's time is {share} times that of one query in {share}" if share > 1 else ""
+        yield Row(f"{job}, with the grounding", ours, peer, theirs, note)
+
+
 def rows(seed: int) -> Iterator[Row]:
     rng = Random(seed)
     large = random_edges(rng, 20_000)
-    cases = [("40 nodes", random_edges(rng, 40, 3), 1000), ("20,000 nodes", large, 100)]
+    cases = {"40 nodes": random_edges(rng, 40, 3), "1,000 nodes": random_edges(rng, 1000)}
     if DATA.exists():
-        cases.insert(0, ("munin", _network("munin"), 1000))
-    for name, edges, count in cases:
-        queries = _queries(rng, edges, count)
-        ours = call(gdag_separation, edges, queries)
-        for peer in filter(installed, ("networkx", "pgmpy", "ciflypy")):
-            theirs = call(globals()[f"{peer}_separation"], edges, queries, repeat=2)
-            assert ours.value == theirs.value, peer
-            yield Row(f"`separated_many`, {count:,} queries, {name}", ours, peer, theirs)
+        cases["munin"] = _network("munin")
+    for name, edges in (cases | {"20,000 nodes": large}).items():
+        yield from _separation_rows(name, edges, _queries(rng, edges, 1000))
+    ladder = [(f"V{i}", f"V{i + step}") for i in range(20_000) for step in (1, 2)]
+    asked = scratch("ladder.gdag", spec(ladder)), "V0 _||_ V20000 | V10000"
+    yield Row("`gdag separated`, a ladder of 20,000 nodes", command("separated", *asked))
     if DATA.exists():
         ours, job = call(gdag_separators, _network("alarm")), "all minimal separators of alarm"
         theirs = (

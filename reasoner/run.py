@@ -1,19 +1,23 @@
 """Answer the queries in a spec, and check its expectations."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
+from gdag.dsl.names import listed
 from gdag.dsl.spec import Claim, Independence, Question, Spec
-from gdag.errors import GdagError, InputError, Place, suggestion
+from gdag.errors import GdagError, InputError, Place, Undecided, suggestion
 from gdag.files import StrPath
 from gdag.reasoner.classification.classify import classify
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Table
 from gdag.reasoner.structure.graph import Graph, load_spec
-from gdag.reasoner.structure.separation import separated
+from gdag.reasoner.structure.queries import NumberedQuery, numbered
+from gdag.reasoner.structure.separation import adjusted_not_given, separation
+from gdag.reasoner.structure.walks import answer_queries
 
 _VERDICTS = ("interesting", "uninteresting", "unknown")
 _WORDS = (*_VERDICTS, "verdict", "moral", "classical", "proved")
@@ -57,35 +61,76 @@ class Run(Result):
 
 def run(spec: StrPath, *, timeout: float = DEFAULT_TIMEOUT) -> Run:
     """Answer the questions in a file or a bundled model. One without any is classified."""
-    loaded = load_spec(spec)
-    answer = _answerer(loaded, Deadline(timeout))
-    answers = []
-    default = Question(Claim("verdict"), None, Place(""))
-    for subject, expected, place in loaded.questions or [default]:
-        try:
-            holds, text = answer(subject)
-        except GdagError as error:
-            if error.place or not loaded.questions:
-                raise
-            raise type(error)(str(error), place) from None
+    deadline, loaded = Deadline(timeout), load_spec(spec)
+    graph = Graph.of(loaded.graph)
+    questions = loaded.questions or [Question(Claim("verdict"), None, Place(""))]
+    queries: dict[int, NumberedQuery] = {}
+    for k, (subject, expected, place) in enumerate(questions):
         if expected is not None and subject == Claim("verdict"):
             raise InputError("say which: expect interesting, uninteresting or unknown", place)
+        if isinstance(subject, Independence):
+            with _located(place):
+                queries[k] = numbered(graph.dag, subject)
+    # The separations are decided together and first. Their paths get what time is left.
+    separates: dict[int, bool] = {}
+    if queries:
+        with suppress(Undecided):
+            verdicts = answer_queries(graph.dag, queries.values(), deadline)
+            separates = dict(zip(queries, verdicts, strict=True))
+    answer, found = _answerer(loaded, graph, deadline), {}
+    for k, (subject, _, place) in enumerate(questions):
+        if isinstance(subject, Claim):
+            with _located(place if loaded.questions else None):
+                found[k] = answer(subject)
+    answers, adjusted = [], graph.flagged("adjusted")
+    for k, (subject, expected, place) in enumerate(questions):
+        holds, text = found.get(k) or _separation(
+            graph, adjusted, queries[k], separates.get(k), deadline
+        )
         asked = {None: "", True: "expect ", False: "expect not "}[expected] + str(subject)
         met = None if expected is None else holds == expected
         answers.append(Answer(place.line, asked, holds, text, met))
     return Run(tuple(answers))
 
 
+@contextmanager
+def _located(place: Place | None) -> Iterator[None]:
+    try:
+        yield
+    except GdagError as error:
+        if error.place or place is None:
+            raise
+        raise type(error)(str(error), place) from None
+
+
+def _separation(
+    graph: Graph,
+    adjusted: Sequence[str],
+    query: NumberedQuery,
+    holds: bool | None,
+    deadline: Deadline,
+) -> tuple[bool | None, str]:
+    if holds is None:
+        return None, "unknown"
+    text = "separated" if holds else "connected"
+    if deadline.remaining and (not holds or query.deleted):
+        with suppress(Undecided):
+            found = separation(graph, query, deadline)
+            if not holds:
+                text += f": {found.path_text}"
+            if found.below_deleted:
+                text += f" (given, but below a deleted node: {listed(found.below_deleted)})"
+    if names := adjusted_not_given(adjusted, graph.dag, query):
+        text += f" (adjusted, but not given: {listed(names)})"
+    return holds, text
+
+
 def _answerer(
-    spec: Spec, deadline: Deadline
-) -> Callable[[Independence | Claim], tuple[bool | None, str]]:
-    graph = Graph.of(spec.graph)
+    spec: Spec, graph: Graph, deadline: Deadline
+) -> Callable[[Claim], tuple[bool | None, str]]:
     classified = cache(lambda: classify(graph, timeout=deadline.remaining))
 
-    def answer(subject: Independence | Claim) -> tuple[bool | None, str]:
-        if isinstance(subject, Independence):
-            found = separated(graph, *subject)
-            return found.separated, "separated" if found else f"connected: {found.path_text}"
+    def answer(subject: Claim) -> tuple[bool | None, str]:
         word, argument = subject
         if word not in _WORDS:
             hint = suggestion(word, _WORDS) or f"; use one of {', '.join(_WORDS)}"

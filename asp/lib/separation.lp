@@ -6,6 +6,7 @@
 %! "source(Q,X)" = "query Q asks which nodes are separated from X and its other sources"
 %! "given(Q,Z)" = "query Q conditions on Z"
 %! "deleted(Q,W)" = "query Q deletes W from the graph"
+%! "cut_edge(Q,U,V)" = "query Q deletes the edge U -> V, and keeps its ends"
 %! "target(Q,Y)" = "query Q asks only about Y and its other targets, which is faster"
 %! [derives]
 %! "connected(Q,Y)" = "an open path leads from a source of Q to Y, and Y is not given"
@@ -16,6 +17,7 @@
 #defined source/2.
 #defined given/2.
 #defined deleted/2.
+#defined cut_edge/3.
 #defined target/2.
 
 _query(Q) :- source(Q, _).
@@ -35,11 +37,15 @@ _inside(Q, V) :- _wide(Q), node(V).
 % An open walk may leave a node against an edge (up) or along one (down). It passes through
 % a node that is not given, except as a collider, and turns back at a node that is given.
 walks_up(Q, X) :- source(Q, X), not deleted(Q, X).
-walks_up(Q, U) :- walks_up(Q, V), edge(U, V), not _held(Q, U), not deleted(Q, U).
+walks_up(Q, U) :-
+    walks_up(Q, V), edge(U, V), not cut_edge(Q, U, V), not _held(Q, U), not deleted(Q, U).
 walks_up(Q, V) :- walks_into(Q, V), _held(Q, V).
 _down(Q, V) :- walks_up(Q, V), not _held(Q, V).
 _down(Q, V) :- walks_into(Q, V), not _held(Q, V).
-walks_into(Q, V) :- _down(Q, U), edge(U, V), _inside(Q, V), not deleted(Q, V).
+
+% As one rule, these two would make the grounder pair each step with every node inside.
+_below(Q, V) :- _down(Q, U), edge(U, V), not cut_edge(Q, U, V).
+walks_into(Q, V) :- _below(Q, V), _inside(Q, V), not deleted(Q, V).
 
 _asked(Q, Y) :- target(Q, Y), _query(Q).
 _asked(Q, Y) :- _wide(Q), node(Y).

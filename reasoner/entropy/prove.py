@@ -25,7 +25,7 @@ from gdag.reasoner.entropy.scopes import Scopes
 from gdag.reasoner.entropy.shortcuts import along_the_graph, fails_on_a_shared_bit
 from gdag.reasoner.entropy.worlds import Vector, Worlds, unfold, why_not_held
 from gdag.reasoner.structure.queries import NumberedQuery
-from gdag.reasoner.structure.separation import answer_queries
+from gdag.reasoner.structure.walks import answer_queries
 
 # So few nodes can be tried by themselves, however large the graph round them is.
 _FEW = 8

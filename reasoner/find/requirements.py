@@ -14,7 +14,7 @@ from gdag.reasoner.core.nodes import members, node_set, subsets
 from gdag.reasoner.find.spaces import fact, term
 from gdag.reasoner.structure.graph import parse
 from gdag.reasoner.structure.queries import NumberedQuery, as_names, numbered
-from gdag.reasoner.structure.separation import answer_queries
+from gdag.reasoner.structure.walks import answer_queries
 from gdag.reasoner.user_rules.rules import Rules
 
 Stated = str | Independence

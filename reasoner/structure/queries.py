@@ -1,7 +1,12 @@
 """Separation queries: users' node names in, facts for `asp/lib/separation.lp` out."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence, Sized
+from contextlib import suppress
+from functools import reduce
+from itertools import chain, combinations, zip_longest
+from operator import or_
+from typing import Any, NamedTuple
 
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import spell
@@ -14,6 +19,7 @@ Query = Sequence[Nodes]
 """`(x, y)`, `(x, y, given)` or `(x, y, given, deleted)`."""
 
 _ROLES = ("on the left", "on the right", "given", "deleted")
+_PLAIN = {set, frozenset, list, tuple, str}
 
 
 class NumberedQuery(NamedTuple):
@@ -37,7 +43,7 @@ def as_names(nodes: Nodes) -> Iterable[str]:
 
 def numbered(dag: GDAG, query: Query) -> NumberedQuery:
     """Check a user's query and number its nodes."""
-    if isinstance(query, str) or not 2 <= len(query) <= 4:
+    if isinstance(query, str) or not isinstance(query, Sized) or not 2 <= len(query) <= 4:
         raise InputError(f"a query is (x, y, given) or (x, y, given, deleted), not {query!r}")
     role_of: dict[int, str] = {}
     sets = []
@@ -54,3 +60,45 @@ def numbered(dag: GDAG, query: Query) -> NumberedQuery:
     if not sets[0] or not sets[1]:
         raise InputError("a query needs at least one node on each side")
     return NumberedQuery(*sets)
+
+
+def as_columns(queries: Sequence[Sequence[Any]]) -> list[dict[Any, int]]:
+    """Return, for each role and node, the queries that give it that role: bit i for query i."""
+    bits, columns = [1 << i for i in range(len(queries))], list[dict[Any, int]]()
+    for role in zip_longest(*queries, fillvalue=()):
+        column = defaultdict[Any, int](int)
+        for bit, nodes in zip(bits, role, strict=True):
+            for node in (nodes,) if type(nodes) is str else nodes:
+                column[node] |= bit
+        columns.append(column)
+    return columns
+
+
+def numbered_columns(dag: GDAG, queries: Sequence[Query]) -> list[dict[int, int]]:
+    """Check and number users' queries all at once, and return them as `as_columns` does."""
+    with suppress(TypeError, KeyError):
+        if _are_plain(queries):
+            index = dag.index
+            columns = [{index[name]: bits for name, bits in c.items()} for c in as_columns(queries)]
+            if _are_sound(dag, columns, len(queries)):
+                return columns
+    # Taking them one by one reads any kind of collection, and names the first fault.
+    return as_columns([numbered(dag, query) for query in queries])
+
+
+def _are_plain(queries: Sequence[Query]) -> bool:
+    return (
+        set(map(type, queries)) <= {tuple, list}
+        and set(map(len, queries)) <= {2, 3, 4}
+        and set(map(type, chain.from_iterable(queries))) <= _PLAIN
+    )
+
+
+def _are_sound(dag: GDAG, columns: Sequence[dict[int, int]], count: int) -> bool:
+    """Return whether `numbered` would accept every query."""
+    x, y, _, *deleted = *columns, {}
+    return (
+        all(reduce(or_, side.values(), 0) == (1 << count) - 1 for side in (x, y))
+        and not any(a[v] & b[v] for a, b in combinations(columns, 2) for v in a.keys() & b.keys())
+        and not any(v in column for v in dag.selected for column in (x, y, *deleted))
+    )

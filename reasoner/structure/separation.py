@@ -10,34 +10,49 @@ Z, or by a collider with no descendant in Z. e-separation deletes some nodes fir
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
-from gdag.asp.rules import program
-from gdag.asp.solver import Atoms, derive
 from gdag.deadline import NEVER, Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram, Edge
-from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import listed, spell
 from gdag.dsl.parser import parse_independence
 from gdag.dsl.spec import Independence
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Highlight, Lines, Picture
-from gdag.reasoner.structure.queries import Nodes, NumberedQuery, Query, as_names, numbered
-
-# Queries times nodes in one grounding, which bounds its time and memory.
-_BATCH = 1_000_000
+from gdag.reasoner.structure.queries import (
+    Nodes,
+    NumberedQuery,
+    Query,
+    as_names,
+    numbered,
+    numbered_columns,
+)
+from gdag.reasoner.structure.walks import (
+    ENOUGH_QUERIES,
+    Walks,
+    ground_together,
+    grounding,
+    open_walks,
+    run_rules,
+)
 
 
 @dataclass(frozen=True)
 class Separation(Result):
-    """Whether a statement holds. If not, `path` is an open path and `marks` its edges."""
+    """Whether a statement holds. If not, `path` is an open path and `marks` its edges.
+
+    `below_deleted` holds the given and selected nodes that descend from a deleted one, and
+    `adjusted_not_given` those that the graph marks as adjusted and the statement leaves out.
+    """
 
     graph: Diagram
     statement: Independence
     separated: bool
     path: tuple[str, ...] | None = None
     marks: tuple[str, ...] = ()
+    below_deleted: tuple[str, ...] = ()
+    adjusted_not_given: tuple[str, ...] = ()
 
     @property
     def path_text(self) -> str:
@@ -56,7 +71,13 @@ class Separation(Result):
     def to_json(self) -> Json:
         sets = {role: list(names) for role, names in self.statement._asdict().items()}
         path = {"path": list(self.path), "marks": list(self.marks)} if self.path else {"path": None}
-        return {"separated": self.separated, **sets, **path}
+        return {
+            "separated": self.separated,
+            **sets,
+            **path,
+            "below_deleted": list(self.below_deleted),
+            "adjusted_not_given": list(self.adjusted_not_given),
+        }
 
     def blocks(self) -> Iterator[Block]:
         if self.separated:
@@ -66,6 +87,18 @@ class Separation(Result):
             yield Lines([f"Open path: {self.path_text}"])
         if self.graph.selected:
             yield f"The selection on {listed(sorted(self.graph.selected))} is conditioned on."
+        if names := self.adjusted_not_given:
+            yield (
+                f"The graph marks {listed(names)} as adjusted, but that was not given here. "
+                "To condition on a node, write it after the |."
+            )
+        if names := self.below_deleted:
+            verb = "descends" if len(names) == 1 else "descend"
+            yield (
+                f"{listed(names)}, on which this conditions, {verb} from a deleted node. So the "
+                "answer is about the graph after the deletion only: Evans's e-separation "
+                "inequality does not follow from it."
+            )
         yield Picture(self.graph, self.highlight)
 
     def __bool__(self) -> bool:
@@ -83,55 +116,60 @@ def separated(
         x, y, more_given, more_deleted = parse_independence(x)
         given = [*more_given, *as_names(given)]
         deleted = [*more_deleted, *as_names(deleted)]
+    query = numbered(graph.dag, (x, y or (), given, deleted))
+    return separation(graph, query, NEVER)
+
+
+def separation(graph: Diagram, query: NumberedQuery, deadline: Deadline) -> Separation:
+    """Answer one numbered query, or raise `OutOfTime`."""
     dag = graph.dag
-    query = numbered(dag, (x, y or (), given, deleted))
-    statement = Independence(*map(dag.named, query))
-    walks = derive(program("queries/open_walk"), numbered_facts(dag), query.facts(0))
-    if not walks["reaches"]:
-        return Separation(graph, statement, True)
+    statement, below = Independence(*map(dag.named, query)), tuple[str, ...]()
+    if query.deleted and (query.given or dag.selected):
+        atoms = run_rules("below_deleted", dag, [query], deadline)
+        below = dag.named(z for (z,) in atoms["affected"])
+    notes = below, adjusted_not_given(graph.flagged("adjusted"), dag, query)
+    walks = open_walks(dag, query, deadline)
+    if walks is None:
+        return Separation(graph, statement, True, None, (), *notes)
     path = _open_path(dag, query, walks)
-    edges = set(dag.edges)
     # The latent node of a <-> edge is shown as that edge.
     marks = [
-        "<->" if v >= dag.n_written else "->" if (u, v) in edges else "<-"
+        "<->" if v >= dag.n_written else "->" if u in dag.parents[v] else "<-"
         for u, v in pairwise(path)
         if u < dag.n_written
     ]
     names = tuple(dag.names[v] for v in path if v < dag.n_written)
-    return Separation(graph, statement, False, names, tuple(marks))
+    return Separation(graph, statement, False, names, tuple(marks), *notes)
 
 
 def separated_many(graph: Diagram, queries: Iterable[Query]) -> list[bool]:
     """Return whether each `(x, y, given)` or `(x, y, given, deleted)` query separates."""
-    dag = graph.dag
-    return answer_queries(dag, (numbered(dag, query) for query in queries))
-
-
-def answer_queries(
-    dag: GDAG, queries: Iterable[NumberedQuery], deadline: Deadline = NEVER
-) -> list[bool]:
-    """Return whether each numbered query separates."""
-    rules = program("queries/separated") + numbered_facts(dag)
-    size = max(20, min(5_000, _BATCH // (len(dag.names) + len(dag.edges) + 1)))
-    answers: list[bool] = []
-    pending = iter(queries)
-    while batch := list(islice(pending, size)):
-        facts = "".join([query.facts(number) for number, query in enumerate(batch)])
-        connected = {number for (number,) in derive(rules, facts, deadline=deadline)["open"]}
-        answers += [number not in connected for number in range(len(batch))]
+    dag, rest = graph.dag, iter(queries)
+    batch = list(islice(rest, ENOUGH_QUERIES))
+    ground = grounding(dag, len(batch))
+    if ground is None:
+        return ground_together(dag, [numbered(dag, query) for query in batch], NEVER)
+    answers, rest = [], chain(batch, rest)
+    while batch := list(islice(rest, ground.rules.width)):
+        answers += ground.separated(numbered_columns(dag, batch), len(batch))
     return answers
 
 
-def _open_path(dag: GDAG, query: NumberedQuery, walks: Atoms) -> list[int]:
+def adjusted_not_given(adjusted: Iterable[str], dag: GDAG, query: NumberedQuery) -> tuple[str, ...]:
+    """Return those of the adjusted nodes that a query leaves out."""
+    named = set(dag.selected).union(*query)
+    return tuple(name for name in adjusted if dag.index[name] not in named)
+
+
+def _open_path(dag: GDAG, query: NumberedQuery, walks: Walks) -> list[int]:
     """Trace a shortest walk back through the states that the rules reached, without loops."""
-    held = {*query.given, *dag.selected}
-    rises, enters = ({v for (v,) in walks[state]} for state in ("rises", "enters"))
+    held, (rises, enters) = {*query.given, *dag.selected}, walks
 
     def leaving(v: int) -> list[tuple[int, bool]]:
         ways = ((True, rises), (False, enters))
         return [(v, rising) for rising, reached in ways if v in reached and v not in held]
 
-    states = [state for (y,) in sorted(walks["reaches"]) for state in leaving(y)]
+    states = [state for y in sorted(query.y) for state in leaving(y)]
     after: dict[tuple[int, bool], tuple[int, bool] | None] = dict.fromkeys(states)
     for state in states:
         v, rising = state

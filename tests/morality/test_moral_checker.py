@@ -29,6 +29,8 @@ def steps(answer):
         ("g1", lambda a: a["dag"].append(["a", "e"])),
         ("g1", lambda a: a["graph"]["edges"].remove(["c", "d"])),
         ("g1", lambda a: a["graph"]["edges"].append(["a", "e"])),
+        ("g1", lambda a: a["graph"].update(undirected=[["a", "e"]])),
+        ("g1", lambda a: a["graph"].update(directed=True)),
         ("g1", lambda a: a["forbidden"].append(a["dag"][0])),
         ("g1", lambda a: a["required"].append(["c", "d"])),
         ("g1", lambda a: a["tests"].append("chordal")),

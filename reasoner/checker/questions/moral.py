@@ -20,6 +20,8 @@ _CONDITIONS = {
 def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
     """Return what the certificate proves about the graph."""
     written = field(answer, "graph", dict)
+    extra = sorted(written.keys() - {"nodes", "edges"})
+    require(not extra, f'the graph must have only "nodes" and "edges", but has {extra}')
     required, forbidden = pairs(answer, "required"), pairs(answer, "forbidden")
     graph = UndirectedGraph(
         items(written, "nodes", str), pairs(written, "edges"), deadline, required, forbidden
