@@ -1,7 +1,7 @@
 """Entropies, mutual informations and linear inequalities in them, and how they are written."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -26,20 +26,28 @@ _LETTERS |= {c: _LETTERS[c.lower()].title() for c in "ΓΔΘΛΞΠΣΥΦΨΩ"}
 
 
 class Term(NamedTuple):
-    """I(x:y|given), or H(x|given) if `y` is empty, with the nodes of `setting` held."""
+    """I(x:y|given), or H(x|given) if `y` is empty, with the nodes of `setting` held.
+
+    With a `third` set it is I(x:y:third|given): I(x:y|given) less I(x:y|third,given), which can
+    be negative.
+    """
 
     x: tuple[str, ...]
     y: tuple[str, ...] = ()
     given: tuple[str, ...] = ()
     setting: Setting = ()
+    third: tuple[str, ...] = ()
 
     @property
     def nodes(self) -> frozenset[str]:
         """The nodes that vary."""
-        return frozenset(self.x + self.y + self.given)
+        return frozenset(self.x + self.y + self.given + self.third)
 
     def entropies(self) -> list[tuple[frozenset[str], int]]:
         """Return the joint entropies whose signed sum this is."""
+        if self.third:
+            plain, within = (Term(self.x, self.y, self.given + more) for more in ((), self.third))
+            return plain.entropies() + [(nodes, -sign) for nodes, sign in within.entropies()]
         z = frozenset(self.given)
         signed = [(z.union(self.x), 1), (z, -1)]
         if self.y:
@@ -47,21 +55,24 @@ class Term(NamedTuple):
         return [(nodes, sign) for nodes, sign in signed if nodes]
 
     def __str__(self) -> str:
-        x, y, given = ([spell(name) for name in names] for names in self[:3])
-        return write_term(x, y, given + spell_setting(self.setting))
+        *sets, given = ([spell(name) for name in names] for names in self._sets)
+        return write_term(sets, given + spell_setting(self.setting))
 
     def latex(self) -> str:
         """Return the term for LaTeX's math mode."""
-        x, y, given = ([latex_name(name) for name in names] for names in self[:3])
-        given += [
-            f"{latex_name(name)}{{=}}{latex_name(str(value))}" for name, value in self.setting
-        ]
-        return write_term(x, y, given, "{:}", r" \mid ")
+        *sets, given = ([latex_name(name) for name in names] for names in self._sets)
+        given += [f"{latex_name(name)}{{=}}{latex_name(str(value))}" for name, value in self.setting]
+        return write_term(sets, given, "{:}", r" \mid ")
+
+    @property
+    def _sets(self) -> tuple[tuple[str, ...], ...]:
+        return self.x, self.y, self.third, self.given
 
 
-def write_term(x: list[str], y: list[str], given: list[str], on: str = ":", bar: str = "|") -> str:
-    """Return an H or an I of names that are spelt already."""
-    head = f"I({','.join(x)}{on}{','.join(y)}" if y else f"H({','.join(x)}"
+def write_term(sets: Sequence[list[str]], given: list[str], on: str = ":", bar: str = "|") -> str:
+    """Return the H of one set, or the I of several, of names that are spelt already."""
+    parts = [",".join(names) for names in sets if names]
+    head = f"{'I' if len(parts) > 1 else 'H'}({on.join(parts)}"
     return f"{head}{bar}{','.join(given)})" if given else f"{head})"
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
@@ -26,6 +26,16 @@ Objection = Callable[[str, bool], str | None]
 """Given a node, and whether it is held at a value, says why it cannot stand there."""
 
 
+class HasInequality(Protocol):
+    """An entry in a list of inequalities, or a proof of one."""
+
+    @property
+    def inequality(self) -> Inequality: ...
+
+
+Written = str | Inequality | HasInequality
+
+
 @cache
 def _lark() -> Lark:
     grammar = Path(__file__).with_suffix(".lark").read_text(encoding="utf-8")
@@ -33,10 +43,11 @@ def _lark() -> Lark:
 
 
 def parse_inequality(
-    text: str, nodes: Collection[str], objection: Objection | None = None
+    text: Written, nodes: Collection[str], objection: Objection | None = None
 ) -> Inequality:
-    """Parse two sums with a relation between them."""
-    reader = _Reader(text, nodes, objection)
+    """Parse two sums with a relation between them, or an inequality that an answer listed."""
+    found = getattr(text, "inequality", text)
+    reader = _Reader(str(found) if isinstance(found, Inequality) else found, nodes, objection)
     left, relation, right = reader.read("inequality")
     return Inequality(left, _RELATIONS.get(relation, str(relation)), right)
 
@@ -59,7 +70,7 @@ def readings(word: str, names: Collection[str]) -> list[tuple[str, ...]]:
 class _Reader:
     """Turns a tree into sums. Its methods are named after the grammar's rules."""
 
-    def __init__(self, text: str, nodes: Collection[str], objection: Objection | None) -> None:
+    def __init__(self, text: object, nodes: Collection[str], objection: Objection | None) -> None:
         if not isinstance(text, str):
             raise InputError(f'an inequality is text, such as "I(A:B) <= H(A)", not {text!r}')
         if len(text) > MAX_LENGTH:
@@ -134,12 +145,16 @@ class _Reader:
         place = self.at(function.start_pos)
         sets = [part for part in parts if isinstance(part, list)]
         given, held = parts[-1] if isinstance(parts[-1], tuple) else ([], {})
-        if len(sets) != (1 if function[0] in "Hh" else 2):
-            raise InputError("H takes one set of nodes and I two: H(A,B|C), I(A:B|C)", place)
-        x, y = sets[0], sets[1] if sets[1:] else []
-        for name in held.keys() & {*x, *y, *given}:
-            raise InputError(f"{spell(name)} is held at a value here, so it cannot vary", place)
-        return ((Fraction(1), Term(tuple(x), tuple(y), tuple(given), tuple(sorted(held.items())))),)
+        if len(sets) not in ((1,) if function[0] in "Hh" else (2, 3)):
+            message = "H takes one set of nodes and I two or three: H(A,B|C), I(A:B|C), I(A:B:C)"
+            raise InputError(message, place)
+        x, y, third, *_ = *map(tuple, sets), (), ()
+        term = Term(x, y, tuple(given), tuple(sorted(held.items())), third)
+        if both := held.keys() & term.nodes:
+            raise InputError(
+                f"{spell(min(both))} is held at a value here, so it cannot vary", place
+            )
+        return ((Fraction(1), term),)
 
     def names(self, *tokens: Token) -> list[str]:
         return list(dict.fromkeys(name for token in tokens for name in self.resolve(token)))

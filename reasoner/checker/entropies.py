@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from gdag.reasoner.checker.causal import CausalGraph, bits
@@ -28,18 +29,25 @@ _TOKEN = re.compile(_QUOTED.pattern + r"?|<=|>=|[\w.]+|(?<==)-[0-9]+|\S", re.S)
 
 
 class Term(NamedTuple):
-    """I(x:y|given), or H(x|given) if `y` is empty, in the world where `held` holds."""
+    """I(x:y|given), or H(x|given) if `y` is empty, in the world where `held` holds.
+
+    With a `third` set it is I(x:y:third|given), which can be negative.
+    """
 
     x: Copies
     y: Copies
     given: Copies
     held: Held
+    third: Copies
 
     def entropies(self) -> list[tuple[Copies, int]]:
         """Return the joint entropies whose signed sum this is."""
-        found = [(self.x | self.given, 1), (self.given, -1)]
-        if self.y:
-            found += [(self.y | self.given, 1), (self.x | self.y | self.given, -1)]
+        sets = [copies for copies in (self.x, self.y, self.third) if copies]
+        found = [(self.given, -1)]
+        for size in range(1, len(sets) + 1):
+            found += [
+                (self.given.union(*some), -((-1) ** size)) for some in combinations(sets, size)
+            ]
         return [(copies, sign) for copies, sign in found if copies]
 
 
@@ -99,10 +107,12 @@ class _Text:
         held: dict[int, str] = {}
         x = self.items(None)
         y = self.items(None) if letter == "I" and self.skip(":") else []
+        third = self.items(None) if y and self.skip(":") else []
         given = self.items(held) if self.skip("|") else []
         require(self.skip(")") and (letter == "H" or y), "a term is not H(…) or I(…:…)")
-        a, b, c = (frozenset(self.copy(v, held, own) for v, own in s) for s in (x, y, given))
-        return Term(a, b, c, frozenset(held.items()))
+        sets = (x, y, given, third)
+        a, b, c, d = (frozenset(self.copy(v, held, own) for v, own in s) for s in sets)
+        return Term(a, b, c, frozenset(held.items()), d)
 
     def items(self, held: dict[int, str] | None) -> list[tuple[int, dict[int, str]]]:
         """Read nodes, each with the values in its brackets. Put assignments in `held`."""
@@ -164,6 +174,7 @@ def require_proofs(graph: CausalGraph, statement: Statement, proofs: list[Any]) 
             source = _Text(graph, field(typed(step, dict, "a step"), "term", str), across=True)
             term, weight = source.term(), fraction(step.get("weight"))
             source.end()
+            require(not term.third, f"the step {step['term']} can be negative")
             if step.get("reason") == "independence":
                 zeros.append(term)
             else:

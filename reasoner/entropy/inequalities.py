@@ -23,6 +23,7 @@ from gdag.errors import InputError, LimitError, Undecided
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.core.linear import Column, Program, lowest_terms
 from gdag.reasoner.core.nodes import singletons, subsets
+from gdag.reasoner.entropy.classes import classes
 from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.elimination import Elimination, Separator
 from gdag.reasoner.entropy.markov import Triple, generators
@@ -65,7 +66,14 @@ def inequalities(
         found, proved = _constraints(
             elimination, cone, kept, deadline.within(deadline.remaining * _PROOF_SHARE)
         )
-        answer = Inequalities(graph, found, searched and proved, _equations(elimination))
+        grouped = classes(dag, settings, elimination, [column for column, _ in found])
+        answer = Inequalities(
+            graph,
+            _in_order([[found[k][1] for k in members] for members in grouped]),
+            searched and proved,
+            _equations(elimination),
+            tuple(name for name, _ in settings[0]),
+        )
         confirm(answer.to_json(), deadline)
         return answer
     except Undecided:
@@ -102,7 +110,7 @@ def _search(elimination: Elimination, deadline: Deadline) -> tuple[Cone, list[Co
 
 def _constraints(
     elimination: Elimination, cone: Cone, cuts: list[Column], deadline: Deadline
-) -> tuple[tuple[Constraint, ...], bool]:
+) -> tuple[list[tuple[Column, Constraint]], bool]:
     """Return the constraints that are needed, and whether there was time to prove them all."""
     basic, found = elimination.observed_cone, []
     needed = list(_irredundant(cuts, basic, deadline))
@@ -111,9 +119,18 @@ def _constraints(
             break
         causal = basic.program.solve(column) is None
         inequality, steps = elimination.readable(column, cone if causal else basic)
-        found.append(Constraint(inequality, causal, steps))
-    found.sort(key=lambda c: (not c.causal, len(c.inequality.terms), str(c.inequality)))
-    return tuple(found), len(found) == len(needed)
+        found.append((column, Constraint(inequality, causal, steps)))
+    return found, len(found) == len(needed)
+
+
+def _in_order(groups: list[list[Constraint]]) -> tuple[Constraint, ...]:
+    """Number the classes and list them in turn, each with its shortest member first."""
+
+    def length(c: Constraint) -> tuple[bool, int, int, str]:
+        return not c.causal, len(c.inequality.terms), len(str(c)), str(c)
+
+    ordered = sorted((sorted(group, key=length) for group in groups), key=lambda g: length(g[0]))
+    return tuple(c._replace(group=k) for k, group in enumerate(ordered) for c in group)
 
 
 def _equations(elimination: Elimination) -> tuple[Inequality, ...]:

@@ -4,11 +4,15 @@ A proof writes an inequality's larger side minus its smaller as a weighted sum o
 step is a term that cannot be negative, or one that the graph makes zero.
 """
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypedDict
 
-from gdag.dsl.entropies import Inequality
+from gdag.dsl.dag import GDAG
+from gdag.dsl.entropies import Inequality, Term
+from gdag.dsl.names import listed, spell
+from gdag.dsl.values import spell_setting
 from gdag.reasoner.display.blocks import Block, Table
 from gdag.reasoner.entropy.markov import Triple, entropies
 from gdag.reasoner.entropy.worlds import Worlds
@@ -17,8 +21,13 @@ _RIGHT_LESS_LEFT = "the right side minus the left"
 _REASONS = {
     ("shannon", "I"): (">= 0", "information is not negative"),
     ("shannon", "H"): (">= 0", "entropy is not negative"),
-    ("independence", "I"): ("= 0", "d-separation"),
+    ("independence", "I"): ("= 0", "the graph makes them independent"),
 }
+_WORD = r'(?:"(?:[^"\\]|\\.)*"|[-\w.]+)'
+# A node in a step, with the setting of a copy or the value at which it is held.
+_NODE = re.compile(rf"({_WORD})(?:\[((?:{_WORD}={_WORD},?)+)\]|=({_WORD}))?")
+
+NOTATION = "H is entropy and I is mutual information, in bits, given whatever follows a |."
 
 
 class Step(NamedTuple):
@@ -100,29 +109,72 @@ def from_json(steps: Iterable[StepJson]) -> Steps:
     return tuple(Step(Fraction(s["weight"]), s["term"], s["reason"]) for s in steps)
 
 
-def explain_sides(inequality: Inequality, proofs: Sequence[Steps]) -> Iterator[Block]:
-    """Yield the proof of each direction of an inequality."""
+def explain_sides(
+    inequality: Inequality, proofs: Sequence[Steps], dag: GDAG | None = None
+) -> Iterator[Block]:
+    """Yield the proof of each direction of an inequality, and what its symbols mean."""
     sides = [_RIGHT_LESS_LEFT, "the left side minus the right"][inequality.relation == ">=" :]
     for steps, side, slack in zip(proofs, sides, inequality.slacks(), strict=False):
         constant = sum(weight for weight, term in slack if not term)
-        yield from explain(steps, f"{side}, less {constant}," if constant else side)
+        yield from _table(steps, f"{side}, less {constant}," if constant else side)
+    if proofs:
+        yield from _legend([step for steps in proofs for step in steps], dag)
+        yield from further_notation(term for term in inequality.terms if term.third)
 
 
-def explain(steps: Steps, difference: str = _RIGHT_LESS_LEFT) -> Iterator[Block]:
-    """Yield a proof, with the reason for each step."""
+def explain(steps: Steps) -> Iterator[Block]:
+    """Yield a proof, with the reason for each step, and what its symbols mean."""
+    yield from _table(steps, _RIGHT_LESS_LEFT)
+    yield from _legend(steps, None)
+
+
+def further_notation(terms: Iterable[Term]) -> Iterator[Block]:
+    """Yield the meaning of the first term of three sets, and of the first held node."""
+    listing = list(terms)
+    if term := next((term for term in listing if term.third), None):
+        plain = term._replace(third=())
+        within = plain._replace(given=term.third + term.given)
+        yield f"{term} is {plain} - {within}, which can be negative."
+    if term := next((term for term in listing if term.setting), None):
+        yield _held(spell_setting(term.setting)[0])
+
+
+def _held(assignment: str) -> str:
+    return f"A term with {assignment} after its | is taken over the cases in which {assignment}."
+
+
+def _table(steps: Steps, difference: str) -> Iterator[Block]:
     if not steps:
         yield f"Proof: {difference} cancels once it is written in joint entropies."
         return
-    yield f"Proof: {difference} is the sum of these terms."
+    yield f"Proof: {difference} is the sum of these terms, so it is not negative."
     rows = []
     for weight, term, reason in steps:
         size = "" if abs(weight) == 1 else f"{abs(weight)} "
         rows.append([f"{'-' if weight < 0 else '+'} {size}{term}", *_REASONS[reason, term[0]]])
     yield Table(["term", "is", "because"], rows)
-    if any("=" in step.term for step in steps):
-        note = (
-            "Nodes that do not descend from a held node have the same entropies at all its values."
+
+
+def _legend(steps: Sequence[Step], dag: GDAG | None) -> Iterator[Block]:
+    # Each term starts with "H(" or "I(", which is no node.
+    nodes = [node for step in steps for node in _NODE.findall(step.term[2:])]
+    notes = [NOTATION]
+    if held := next((f"{name}={value}" for name, _, value in nodes if value), None):
+        notes.append(_held(held))
+    if copy := next(((name, setting) for name, setting, _ in nodes if setting), None):
+        name, setting = copy
+        notes.append(
+            f"{name}[{setting}] is the value that {name} would take, from the same hidden causes, "
+            f"if {setting}."
         )
-        if any("[" in step.term for step in steps):
-            note += " X[A=0] is a copy of X, drawn from the same hidden causes with A held at 0."
-        yield note
+    if held or copy:
+        notes.append("Fixing a node's value changes nothing but its descendants.")
+    if dag is not None:
+        used = {name for name, _, _ in nodes}
+        for v in dag.latent:
+            if (name := spell(dag.names[v])) in used:
+                effects = listed(dag.named(dag.children[v]))
+                notes.append(
+                    f"{name} is a hidden cause of {effects}." if effects else f"{name} is hidden."
+                )
+    yield " ".join(notes)

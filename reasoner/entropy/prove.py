@@ -13,7 +13,7 @@ from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Inequality, Sum
-from gdag.dsl.inequalities import parse_inequality
+from gdag.dsl.inequalities import Written, parse_inequality
 from gdag.dsl.values import Setting
 from gdag.errors import Inexact, LimitError, Undecided
 from gdag.reasoner.core.confirm import confirm
@@ -31,7 +31,7 @@ from gdag.reasoner.structure.walks import answer_queries
 _FEW = 8
 
 
-def prove(graph: Diagram, inequality: str, *, timeout: float = DEFAULT_TIMEOUT) -> Proof:
+def prove(graph: Diagram, inequality: Written, *, timeout: float = DEFAULT_TIMEOUT) -> Proof:
     """Search for a proof of an inequality such as "I(E:D|A=0) + I(F:D|A=1) <= H(D)"."""
     deadline, dag = Deadline(timeout), graph.dag
     dag.refuse_selection("prove")
@@ -75,6 +75,8 @@ def _term_by_term(
     dag: GDAG, slacks: list[Sum], deadline: Deadline
 ) -> tuple[proofs.Steps, ...] | None:
     """Return the sums as their own proofs, if each term that they subtract is a separation."""
+    if any(term and term.third for slack in slacks for _, term in slack):
+        return None
     queries = []
     for term in (term for slack in slacks for weight, term in slack if term and weight < 0):
         if not term.y or len(term.nodes) < len(term.x + term.y + term.given):

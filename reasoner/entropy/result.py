@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from shlex import quote
 from typing import NamedTuple
 
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Inequality
 from gdag.reasoner.core.result import FORMAT, Json, Result
-from gdag.reasoner.display.blocks import Block, Heading, Lines
+from gdag.reasoner.display.blocks import Block, Heading, Lines, Table
 from gdag.reasoner.entropy import proofs
+
+_ALIGNED = 72
 
 
 @dataclass(frozen=True)
@@ -49,15 +53,22 @@ class Proof(Result):
                 "No proof was found from Shannon's inequalities and the graph's independences. "
                 "That does not make it false."
             )
-        yield from proofs.explain_sides(self.inequality, self.steps)
+        yield from proofs.explain_sides(self.inequality, self.steps, self.graph.dag)
 
 
 class Constraint(NamedTuple):
-    """A proved inequality. It is `causal` if the observed independences do not imply it."""
+    """A proved inequality. It is `causal` if the observed independences do not imply it.
+
+    Those with one `group` are images of one another under the graph's symmetries.
+    """
 
     inequality: Inequality
     causal: bool
     steps: proofs.Steps
+    group: int = 0
+
+    def __str__(self) -> str:
+        return str(self.inequality)
 
 
 @dataclass(frozen=True)
@@ -65,13 +76,23 @@ class Inequalities(Result):
     """Constraints that no others in the list imply. None means that the search gave up.
 
     They are `complete` if, with the `equations` of the observed independences, they imply all
-    that Shannon's inequalities can show.
+    that Shannon's inequalities can show. `held` names the nodes that were fine-grained.
     """
 
     graph: Diagram
     inequalities: tuple[Constraint, ...] | None
     complete: bool = False
     equations: tuple[Inequality, ...] = ()
+    held: tuple[str, ...] = ()
+
+    @property
+    def classes(self) -> list[list[Constraint]]:
+        """The inequalities, grouped under the symmetries. Each class starts with its shortest."""
+        return [list(group) for _, group in groupby(self.inequalities or (), lambda c: c.group)]
+
+    def listing(self) -> str:
+        """Return every inequality on a line of its own."""
+        return "\n".join(map(str, self.inequalities or ()))
 
     def latex(self) -> str:
         """Return the list as an amsmath environment, with a star on each causal inequality."""
@@ -86,14 +107,23 @@ class Inequalities(Result):
     def to_json(self) -> Json:
         found = self.inequalities or ()
         listed = [
-            {"inequality": str(c.inequality), "causal": c.causal, "latex": c.inequality.latex()}
+            {
+                "inequality": str(c.inequality),
+                "causal": c.causal,
+                "latex": c.inequality.latex(),
+                "class": c.group,
+            }
             for c in found
+        ]
+        classes = [
+            {"inequality": str(g[0]), "size": len(g), "causal": g[0].causal} for g in self.classes
         ]
         certificate = {"proofs": [proofs.to_json(c.steps) for c in found]}
         return {
             "format": FORMAT,
             "question": "inequalities",
             "inequalities": None if self.inequalities is None else listed,
+            "classes": None if self.inequalities is None else classes,
             "equations": list(map(str, self.equations)),
             "complete": self.complete,
             "graph": self.graph.to_json(),
@@ -108,14 +138,46 @@ class Inequalities(Result):
         yield Heading(f"inequalities: {len(self.inequalities)}, beyond the independences: {count}")
         titles = {
             True: "These do not follow from the observed independences:",
-            False: "These hold for every distribution in I:",
+            False: "These hold for every distribution that has the observed independences:",
         }
         for causal, title in titles.items():
-            if lines := [f"  {c.inequality}" for c in self.inequalities if c.causal == causal]:
+            groups = [group for group in self.classes if group[0].causal == causal]
+            if groups:
                 yield title
-                yield Lines(lines)
+                width = min(_ALIGNED, max(len(str(group[0])) for group in groups))
+                yield Lines([_class_line(group, width) for group in groups])
         if self.equations:
             yield "The observed independences:"
             yield Lines([f"  {equation}" for equation in self.equations])
         if not self.complete:
             yield "The search was cut short, so there may be more or stronger ones; see --timeout."
+        yield proofs.NOTATION
+        terms = [term for c in self.inequalities for term in c.inequality.terms]
+        yield from proofs.further_notation(terms)
+        if len(self.classes) < len(self.inequalities):
+            values = ", or rename the values after =" if self.held else ""
+            yield (
+                "The others in each class exchange nodes that play the same part in the "
+                f"graph{values}. --all lists every one."
+            )
+        if not count:
+            yield from self._further_searches()
+
+    def _further_searches(self) -> Iterator[Block]:
+        dag = self.graph.dag
+        if not dag.latent:
+            yield "The graph has no hidden cause, so its independences are all that it implies."
+            return
+        roots = [v for v in dag.observed if dag.children[v] and not dag.parents[v]]
+        options = [f"--fine-grain {quote(name)}" for name in dag.named(roots)]
+        yield "The graph may still forbid more than its independences do. These look further:"
+        rows = [("--probabilities", "inequalities in probabilities, such as Bell's")]
+        if len(roots) > len(self.held):
+            rows.append((" ".join(options), "entropies at each value of a node without parents"))
+        yield Table(("option", "lists"), rows)
+
+
+def _class_line(group: list[Constraint], width: int) -> str:
+    if len(group) == 1:
+        return f"  {group[0]}"
+    return f"  {group[0]!s:{width}}  (and {len(group) - 1} more like it)"

@@ -93,7 +93,7 @@ class Worlds:
         if one_world and (not term.setting or not self._ancestors(nodes) & self._unlike(term)):
             return str(term)
         a, b, c = ([_label(*copy) for copy in self._listing(s)] for s in (x, y, given))
-        return write_term(a, b, c)
+        return write_term([a, b], c)
 
     def _unlike(self, term: Term) -> int:
         """Return the copies in which a node that the term holds is free."""

@@ -1,5 +1,6 @@
 """Confirm that each inequality in an answer of `inequalities` holds."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,11 +17,26 @@ def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
     require(len(proofs) == len(listed), "each inequality needs one proof")
     for entry, proof in zip(listed, proofs, strict=True):
         require_proofs(graph, read_statement(graph, field(entry, "inequality", str)), [proof])
+    if "classes" in answer:
+        _require_classes(listed, items(answer, "classes", dict))
     for text in items(answer, "equations", str):
         step = {"term": text.removesuffix(" = 0"), "reason": "independence"}
         both_ways = [[step | {"weight": weight}] for weight in ("-1", "1")]
         require_proofs(graph, read_statement(graph, text), both_ways)
     return (
         f"all {len(listed)} inequalities hold in every classical model of the graph "
-        "(that the list is complete and minimal, and its marks, have no certificate)"
+        "(that the list is complete and minimal, and its marks and its symmetries, have no certificate)"
     )
+
+
+def _require_classes(listed: list[dict[str, Any]], classes: list[dict[str, Any]]) -> None:
+    """Require that the classes show nothing but the listed inequalities."""
+    members = defaultdict(list)
+    for entry in listed:
+        members[field(entry, "class", int)].append(entry)
+    require(members.keys() == set(range(len(classes))), "each inequality needs one of the classes")
+    for k, shown in enumerate(classes):
+        require(field(shown, "size", int) == len(members[k]), "a class has another size")
+        for key, kind in (("inequality", str), ("causal", bool)):
+            same = field(shown, key, kind) == members[k][0].get(key)
+            require(same, "a class is not shown by its first inequality")
