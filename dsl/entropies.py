@@ -61,7 +61,9 @@ class Term(NamedTuple):
     def latex(self) -> str:
         """Return the term for LaTeX's math mode."""
         *sets, given = ([latex_name(name) for name in names] for names in self._sets)
-        given += [f"{latex_name(name)}{{=}}{latex_name(str(value))}" for name, value in self.setting]
+        given += [
+            f"{latex_name(name)}{{=}}{latex_name(str(value))}" for name, value in self.setting
+        ]
         return write_term(sets, given, "{:}", r" \mid ")
 
     @property

@@ -11,7 +11,6 @@ from fractions import Fraction
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.dag import GDAG
-from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Inequality, Sum
 from gdag.dsl.inequalities import Written, parse_inequality
 from gdag.dsl.values import Setting
@@ -24,6 +23,7 @@ from gdag.reasoner.entropy.result import Proof
 from gdag.reasoner.entropy.scopes import Scopes
 from gdag.reasoner.entropy.shortcuts import along_the_graph, fails_on_a_shared_bit
 from gdag.reasoner.entropy.worlds import Vector, Worlds, unfold, why_not_held
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.queries import NumberedQuery
 from gdag.reasoner.structure.walks import answer_queries
 
@@ -31,8 +31,9 @@ from gdag.reasoner.structure.walks import answer_queries
 _FEW = 8
 
 
-def prove(graph: Diagram, inequality: Written, *, timeout: float = DEFAULT_TIMEOUT) -> Proof:
+def prove(graph: GraphLike, inequality: Written, *, timeout: float = DEFAULT_TIMEOUT) -> Proof:
     """Search for a proof of an inequality such as "I(E:D|A=0) + I(F:D|A=1) <= H(D)"."""
+    graph = as_graph(graph)
     deadline, dag = Deadline(timeout), graph.dag
     dag.refuse_selection("prove")
     parsed = parse_inequality(

@@ -91,8 +91,9 @@ class Inequalities(Result):
         return [list(group) for _, group in groupby(self.inequalities or (), lambda c: c.group)]
 
     def listing(self) -> str:
-        """Return every inequality on a line of its own."""
-        return "\n".join(map(str, self.inequalities or ()))
+        """Return every inequality and equation on a line of its own."""
+        warning = [] if self.complete else ["# The search was cut short, so there may be more."]
+        return "\n".join([*warning, *map(str, (*(self.inequalities or ()), *self.equations))])
 
     def latex(self) -> str:
         """Return the list as an amsmath environment, with a star on each causal inequality."""

@@ -20,6 +20,7 @@ from gdag.dsl.parser import parse_independence
 from gdag.dsl.spec import Independence
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Highlight, Lines, Picture
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.queries import (
     Nodes,
     NumberedQuery,
@@ -106,12 +107,13 @@ class Separation(Result):
 
 
 def separated(
-    graph: Diagram, x: Nodes, y: Nodes | None = None, given: Nodes = (), deleted: Nodes = ()
+    graph: GraphLike, x: Nodes, y: Nodes | None = None, given: Nodes = (), deleted: Nodes = ()
 ) -> Separation:
     """Answer one query, with an open path if there is one.
 
     Give the sets, or in place of `x` a whole statement such as "X, W _||_ Y | Z".
     """
+    graph = as_graph(graph)
     if y is None and isinstance(x, str):
         x, y, more_given, more_deleted = parse_independence(x)
         given = [*more_given, *as_names(given)]

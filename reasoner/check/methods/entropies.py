@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from gdag.dsl.dag import GDAG
 from gdag.dsl.inequalities import parse_inequality
 from gdag.errors import LimitError, Undecided
 from gdag.reasoner.check.method import Finding, Note, Task
@@ -33,15 +34,15 @@ class Violated(Doubtful):
     """A valid inequality that the table breaks."""
 
     proves = False
-    nodes: tuple[str, ...]
+    dag: GDAG
 
     def certificate(self) -> Json:
         return {"kind": "inequality", **self.violation.to_json()}
 
     def blocks(self) -> Iterator[Block]:
         yield from super().blocks()
-        inequality = parse_inequality(self.comparison.inequality, self.nodes)
-        yield from proofs.explain_sides(inequality, self.violation.steps)
+        inequality = parse_inequality(self.comparison.inequality, self.dag.index)
+        yield from proofs.explain_sides(inequality, self.violation.steps, self.dag)
 
 
 def search(task: Task) -> Iterator[Finding | None]:
@@ -53,11 +54,11 @@ def search(task: Task) -> Iterator[Finding | None]:
     if asked:
         with suppress(Undecided, LimitError):
             if steps := find_proofs(dag, asked[0], deadline.within(deadline.remaining / 3)):
-                yield Violated(Violation(asked[1], steps), table.nodes)
+                yield Violated(Violation(asked[1], steps), dag)
     search = Search(dag, table, deadline)
     for stage in (search.quickly, search.thoroughly):
         if violation := stage():
-            yield Violated(violation, table.nodes)
+            yield Violated(violation, dag)
         if search.doubtful:
             yield Doubtful(search.doubtful)
         if search.excess:

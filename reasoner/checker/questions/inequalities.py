@@ -25,7 +25,7 @@ def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
         require_proofs(graph, read_statement(graph, text), both_ways)
     return (
         f"all {len(listed)} inequalities hold in every classical model of the graph "
-        "(that the list is complete and minimal, and its marks and its symmetries, have no certificate)"
+        "(its marks and classes, and that it is complete and minimal, have no certificate)"
     )
 
 

@@ -1,6 +1,7 @@
 """The certificate of an entropic argument: a witness, and a proved inequality that it breaks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import cast
 
@@ -40,8 +41,10 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> BrokenInequali
     if not names or not in_i(dag, weights, deadline):
         return None
     # Deleting the constant nodes leaves the same question on a smaller graph.
-    projection = mdag(dag.part([dag.index[name] for name in names]))
-    part, facets = projection.dag, projection.facets
+    rest = dag.part([dag.index[name] for name in names])
+    projection = mdag(rest)
+    facets = projection.facets
+    part = replace(projection.dag, names=projection.names + _causes(rest, facets))
     distribution = Distribution.from_probabilities(table["nodes"], weights).marginal(names)
     search = Search(part, distribution, deadline)
     violation = search.quickly() or search.thoroughly()
@@ -49,6 +52,16 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> BrokenInequali
         return None
     latent = dict(zip(part.named(part.latent), map(list, map(part.named, facets)), strict=True))
     return cast(BrokenInequality, {"witness": table, "latent": latent, **violation.to_json()})
+
+
+def _causes(dag: GDAG, facets: Sequence[tuple[int, ...]]) -> tuple[str, ...]:
+    """Name each facet after the highest latent node that reaches just its members."""
+    reach: dict[int, frozenset[int]] = {}
+    for v in reversed(dag.order):
+        if v in dag.latent:
+            reach[v] = frozenset().union(*(reach.get(w, {w}) for w in dag.children[v]))
+    cause = {nodes: dag.names[v] for v, nodes in reach.items()}
+    return tuple(cause[frozenset(facet)] for facet in facets)
 
 
 def explain(body: BrokenInequality) -> Iterator[Block]:

@@ -22,6 +22,7 @@ def inequalities(parser: Parser) -> Result | str:
         metavar="NODE[=N]",
         help="hold this parentless node at each of N values (default: 2)",
     )
+    parser.add_argument("--all", action="store_true", help="print each inequality on a line")
     parser.add_argument("--latex", action="store_true", help="print an amsmath environment")
     parser.add_timeout(60)
     args = parser.parse()
@@ -31,7 +32,9 @@ def inequalities(parser: Parser) -> Result | str:
         counted = text not in graph.nodes and name and count.isdecimal() and len(count) < 10
         values |= {name: int(count)} if counted else {text: 2}
     found = gdag.inequalities(graph, fine_grain=values, timeout=args.timeout)
-    return found.latex() if args.latex and not args.json else found
+    if args.json or not (args.latex or args.all):
+        return found
+    return found.latex() if args.latex else found.listing()
 
 
 def prove(parser: Parser) -> Result:
