@@ -96,9 +96,9 @@ def _are_plain(queries: Sequence[Query]) -> bool:
 
 def _are_sound(dag: GDAG, columns: Sequence[dict[int, int]], count: int) -> bool:
     """Return whether `numbered` would accept every query."""
-    x, y, _, *deleted = *columns, {}
+    sides, deleted = columns[:2], columns[3:]
     return (
-        all(reduce(or_, side.values(), 0) == (1 << count) - 1 for side in (x, y))
+        all(reduce(or_, side.values(), 0) == (1 << count) - 1 for side in sides)
         and not any(a[v] & b[v] for a, b in combinations(columns, 2) for v in a.keys() & b.keys())
-        and not any(v in column for v in dag.selected for column in (x, y, *deleted))
+        and not any(v in column for v in dag.selected for column in (*sides, *deleted))
     )
