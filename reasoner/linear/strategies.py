@@ -28,7 +28,7 @@ class _Colour(NamedTuple):
 
 
 class Strategies:
-    """A scenario's strategies: listed if they are few, or else found by climbing and elimination."""
+    """All strategies are listed if they are few. If not, climbing and elimination find them."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.rng = scenario, np.random.default_rng(0)
