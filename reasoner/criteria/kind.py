@@ -41,12 +41,13 @@ class SearchOptions(NamedTuple):
 class Kind(Generic[Body]):
     """One kind of certificate.
 
-    `certify` turns one model's evidence into a body. If the kind only `proposes`, a model is
-    just a table to try, and `certify` returns None where the table proves nothing. A kind
-    without `certify` wraps another certificate, so no rule file can name it. `search` drives
-    the solver itself, for a criterion whose header says `search = true`. `explain` gives the
-    argument without the witness's table. The witness of an `extreme` kind has probabilities too
-    small to print, so `explain` describes it, and the body may lack it.
+    `certify` turns one model's evidence into a body. If the kind only `proposes`, a model is just a
+    table to try, and `certify` returns None where the table proves nothing. A kind without
+    `certify` wraps another certificate, so no rule file can name it. `search` drives the solver
+    itself, for a criterion whose header says `search = true`. `explain` gives the argument without
+    the witness's table, and `conclude` ends it with what needs the graph. The witness of an
+    `extreme` kind has probabilities too small to print, so `explain` describes it, and the body may
+    lack it.
     """
 
     proves: Proved
@@ -54,6 +55,7 @@ class Kind(Generic[Body]):
     highlight: Callable[[Body], Highlight]
     certify: Callable[[GDAG, Evidence, Deadline], Body | None] | None = None
     search: Callable[[GDAG, Deadline, SearchOptions], Body | None] | None = None
+    conclude: Callable[[Body, GDAG], Iterable[Block]] = lambda *_: ()
     proposes: bool = False
     gives_witness: bool = True
     extreme: bool = False

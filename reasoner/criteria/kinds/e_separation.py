@@ -29,9 +29,10 @@ def explain(body: ESeparation) -> Iterator[Block]:
     pair, deleted = listed([body["x"], body["y"]]), listed(body["deleted"])
     given = f" given {listed(body['given'])}" if body["given"] else ""
     yield (
-        f"No set of observed nodes separates {pair}, so the independences allow them to be "
-        f"equal while everything else stays constant. But deleting {deleted} separates "
-        f"them{given}, so no classical model can correlate them while it holds {deleted} constant."
+        f"No set of observed nodes d-separates {pair}, so the independences allow them to be "
+        "equal while everything else stays constant. But a constant node passes nothing on, and "
+        f"without {deleted} they are d-separated{given}. So no classical model can correlate them "
+        f"while it holds {deleted} constant."
     )
 
 

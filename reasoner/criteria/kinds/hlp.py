@@ -26,13 +26,13 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Simulation:
 
 
 def explain(body: Simulation) -> Iterator[Block]:
-    yield "Every distribution with the graph's independences arises from this latent-free DAG:"
+    yield "Each such distribution arises from this DAG without hidden nodes:"
     yield edge_list(body["dag"])
     if not body["copies"]:
-        yield "The graph has each of those edges, directly or through latent nodes, so C = I."
+        yield "The graph has each of those edges, directly or through hidden nodes."
         return
     yield (
-        "The graph can simulate that DAG, so C = I. Where it lacks one of the edges, the "
+        "The graph can simulate that DAG. Where it lacks one of the edges, the "
         "parent's noise goes into a hidden common cause, and the child works out the parent's "
         "value by itself:"
     )

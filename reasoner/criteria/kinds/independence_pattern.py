@@ -33,8 +33,9 @@ def explain(body: Pattern) -> Iterator[Block]:
             "independences would force an edge from that node to another of them."
         )
     yield (
-        f"No latent-free DAG has the graph's independences. {reason} By Evans's theorem, every "
-        "graph with C = I has the independences of such a DAG. This argument gives no witness."
+        f"No DAG without hidden nodes has the graph's independences. {reason} By Evans's "
+        "theorem, every uninteresting graph has the independences of such a DAG. This argument "
+        "shows that there is a witness, but gives none."
     )
 
 

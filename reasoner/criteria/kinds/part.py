@@ -38,13 +38,17 @@ def part_nodes(certificate: Certificate) -> tuple[str, ...] | None:
 def explain(body: Part) -> Iterator[Block]:
     yield (
         f"The part on {listed(body['nodes'])} is interesting by itself, and so the whole "
-        "graph is. Delete the other observed nodes, that is, hold them constant."
+        "graph is. The other observed nodes stay constant."
     )
     yield from kind_named(body["certificate"]["kind"]).explain(body["certificate"])
+
+
+def conclude(body: Part, dag: GDAG) -> Iterator[Block]:
+    yield from kind_named(body["certificate"]["kind"]).conclude(body["certificate"], dag)
 
 
 def highlight(body: Part) -> Highlight:
     return kind_named(body["certificate"]["kind"]).highlight(body["certificate"])
 
 
-KIND = Kind("interesting", explain, highlight)
+KIND = Kind("interesting", explain, highlight, conclude=conclude)

@@ -26,7 +26,7 @@ def explain(body: PerfectCorrelation) -> Iterator[Block]:
     route = " without passing a constant node" if others else ""
     yield (
         f"No independence of the graph stops {listed(body['nodes'])} from all showing one "
-        f"fair bit{meanwhile}. Classically that needs one source that reaches all of "
+        f"fair bit{meanwhile}. Classically that needs one common cause that reaches all of "
         f"them{route}, and there is none."
     )
 

@@ -25,11 +25,11 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> OtherSkeleton:
 
 
 def explain(body: OtherSkeleton) -> Iterator[Block]:
-    yield "This latent-free DAG has the graph's independences, and so produces all of I:"
+    yield "This DAG without hidden nodes produces all that obeys the graph's independences:"
     yield edge_list(body["dag"])
     yield (
         f"It joins {listed([body['x'], body['y']])}, which no edge or hidden common "
-        "cause joins in the graph. Graphs with different skeletons produce different distributions."
+        "cause joins in the graph. So only the DAG can make them equal while the rest is constant."
     )
 
 
