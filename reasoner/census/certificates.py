@@ -1,6 +1,6 @@
 """Have the checker confirm the verdict of every graph in a shard."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from gdag.deadline import Deadline
@@ -11,6 +11,7 @@ from gdag.reasoner.core.result import FORMAT, Json
 from gdag.reasoner.criteria.apply import answer
 from gdag.reasoner.criteria.kind import Certificate
 from gdag.reasoner.enumeration.packed import pack, unpack
+from gdag.reasoner.quantum.certificate import gap_answer
 
 _facet_list = lru_cache(maxsize=10_000)(members)
 
@@ -18,6 +19,11 @@ _facet_list = lru_cache(maxsize=10_000)(members)
 def document(graph: CensusGraph, verdict: str, certificate: Certificate) -> Json:
     """Return one graph's answer as `gdag verify` reads it."""
     return answer(graph.to_json(), verdict, certificate["criterion"], certificate)
+
+
+def gap_document(graph: CensusGraph, rule: str, certificate: Mapping[str, object] | None) -> Json:
+    """Return the answer that a graph has a gap, as `gdag verify` reads it."""
+    return gap_answer(graph.to_json(), True, rule, certificate)
 
 
 def confirm_all(claims: Iterable[tuple[CensusGraph, str, Certificate]], deadline: Deadline) -> None:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from gdag.asp.criterion import gap_rules
 from gdag.dsl.names import counted
 from gdag.errors import LimitError
-from gdag.reasoner.census.tally import Tally
+from gdag.reasoner.census.tally import Listed, Tally
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Lines, Table
 from gdag.reasoner.enumeration.inclusion import maximal
@@ -85,17 +86,17 @@ class Census(Result):
 
     @property
     def undecided(self) -> list[str]:
-        """The graphs on which every criterion was silent, as one-line specs."""
-        return sorted(spec for _, spec in self.tally.undecided)
+        """The graphs on which every criterion, or with `gaps` every gap rule, was silent."""
+        return sorted(spec for _, spec in self._open)
 
     @cached_property
     def maximal(self) -> list[str]:
         """The undecided graphs that lie inside no other one with the same independences."""
-        if any(unpack(packed)[0] > _LARGEST_COMPARED for packed, _ in self.tally.undecided):
+        if any(unpack(packed)[0] > _LARGEST_COMPARED for packed, _ in self._open):
             raise LimitError(
                 f"maximal graphs are listed for up to {_LARGEST_COMPARED} observed nodes"
             )
-        return maximal(self.tally.undecided)
+        return maximal(self._open)
 
     @property
     def irreducible(self) -> list[str] | None:
@@ -112,12 +113,46 @@ class Census(Result):
             said.get(word, Counter())[verdict] += n
         return {"name": self.settings["rules"], "proves": self.settings["rules_prove"]} | said
 
+    @property
+    def gap(self) -> int | None:
+        """How many graphs were proved to have a quantum-classical gap, if that was asked."""
+        return self._count_gaps(True)
+
+    @property
+    def no_gap(self) -> int | None:
+        """How many were proved to have none, by being uninteresting."""
+        return self._count_gaps(False)
+
+    @property
+    def gap_unknown(self) -> int | None:
+        """How many were proved neither."""
+        if self.total is None or self.gap is None or self.no_gap is None:
+            return None
+        return self.total - self.gap - self.no_gap
+
+    @property
+    def gap_by(self) -> dict[str, int]:
+        """How many gaps each rule proved."""
+        proved = {str(rule): n for (gap, rule), n in self.tally.gaps.items() if gap}
+        return dict.fromkeys(map(str, gap_rules()), 0) | proved
+
+    @property
+    def _open(self) -> list[Listed]:
+        return self.tally.gap_undecided if self.settings.get("gaps") else self.tally.undecided
+
+    def _count_gaps(self, answer: bool) -> int | None:
+        if not self.settings.get("gaps"):
+            return None
+        return sum(n for (gap, _), n in self.tally.gaps.items() if gap is answer)
+
     def _count(self, verdict: str) -> int:
         return sum(n for (found, _), n in self.tally.by.items() if found == verdict)
 
     def to_json(self) -> Json:
         keys = ("total", "interesting", "uninteresting", "unknown", "unreached", "by", "settings")
         found = {key: getattr(self, key) for key in (*keys, "verified", "faults")}
+        if self.settings.get("gaps"):
+            found |= {key: getattr(self, key) for key in ("gap", "no_gap", "gap_unknown", "gap_by")}
         if self.irreducible is not None:
             found |= {"irreducible": len(self.irreducible), "irreducible_graphs": self.irreducible}
         if self.user_rule:
@@ -140,21 +175,23 @@ class Census(Result):
             f"{self.total:,} {sampled}{what} nodes: {self.uninteresting:,} uninteresting, "
             f"{self.interesting:,} interesting, {self.unknown:,} unknown"
         )
-        left, rows = self.total, []
-        for name, settled in self.by.items():
-            if left:
-                left -= settled
-                rows.append((name, f"{settled:,}", f"{left:,}"))
-        yield Table(("criterion", "settled", "left"), rows)
+        yield _left_after("criterion", self.total, self.by)
+        if self.no_gap is not None:
+            yield Heading(
+                f"Quantum-classical gap: {self.gap:,} have one, {self.no_gap:,} have none, "
+                f"{self.gap_unknown:,} unknown"
+            )
+            yield _left_after("rule", self.total, {"(uninteresting)": self.no_gap} | self.gap_by)
         if self.unreached and not self.faults:
             yield (
                 f"The run has not reached {self.unreached:,} graphs, and what follows speaks only "
                 "of the others. With --out, it resumes."
             )
         if not self.settings["verify"]:
+            gaps = " or the gaps" if self.settings.get("gaps") else ""
             yield (
-                "No certificates were built for the four graphical tests, so their counts rest on "
-                "the rule files alone. A run with --verify builds and checks them."
+                f"No certificates were built for the four graphical tests{gaps}, so those counts "
+                "rest on the rule files alone. A run with --verify builds and checks them."
             )
         elif self.tally.by and not self.faults:
             yield _CHECKED[self.checked]
@@ -165,8 +202,18 @@ class Census(Result):
             yield Lines(self.irreducible)
         if self.listing:
             graphs = getattr(self, self.listing)
-            yield Heading(f"{self.listing.capitalize()} graphs: {len(graphs):,}")
+            which = " whose gap is unknown" if self.settings.get("gaps") else ""
+            yield Heading(f"{self.listing.capitalize()} graphs{which}: {len(graphs):,}")
             yield Lines(graphs)
+
+
+def _left_after(title: str, left: int, counts: dict[str, int]) -> Table:
+    rows = []
+    for name, settled in counts.items():
+        if left:
+            left -= settled
+            rows.append((name, f"{settled:,}", f"{left:,}"))
+    return Table((title, "settled", "left"), rows)
 
 
 def _user_rule(rule: Json) -> Iterator[Block]:

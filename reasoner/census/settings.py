@@ -43,6 +43,7 @@ class Settings:
     n: int
     graphical: bool = False
     irreducible: bool = False
+    gaps: bool = False
     verify: bool = False
     outcomes: int = 4
     sample: int | None = None

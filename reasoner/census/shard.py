@@ -7,15 +7,17 @@ from typing import Any, NamedTuple
 
 from gdag.deadline import Deadline
 from gdag.errors import InputError
-from gdag.reasoner.census.certificates import confirm_all, document
+from gdag.reasoner.census.certificates import confirm_all, document, gap_document
 from gdag.reasoner.census.graphs import CensusGraph, graphs_of
 from gdag.reasoner.census.settings import Settings, Shard
 from gdag.reasoner.census.tally import Tally
+from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.criteria.kind import Certificate
 from gdag.reasoner.enumeration.decide import Decider, Settled, census_criteria
 from gdag.reasoner.enumeration.gdags import GdagRules
 from gdag.reasoner.enumeration.packed import unpack
+from gdag.reasoner.quantum.many import Gaps
 from gdag.reasoner.user_rules.sweep import apply_many
 
 _REMEMBERED = 1_500_000
@@ -43,6 +45,7 @@ class Worker:
         criteria = census_criteria(self.settings.graphical)
         self.decider = Decider(criteria, self.settings.verify, self.settings.outcomes)
         self.gdag_rules = GdagRules(self.settings.n)
+        self.gaps = Gaps(self.settings.verify)
         self.known: dict[int, Settled | None] = {}
 
     def run(self, shard: Shard, deadline: Deadline) -> tuple[Tally, bytes | None]:
@@ -67,6 +70,8 @@ class Worker:
             confirm_all(filter(None, claims), deadline)
             if self.job.stored:
                 columns["certificate"] = [c and json.dumps(document(*c)) for c in claims]
+        if settings.gaps:
+            columns |= self._gaps(graphs, columns["verdict"], deadline)
         tally = Tally.of(columns, lambda row: (graphs[row].packed, graphs[row].spec))
         if not self.job.stored:
             return tally, None
@@ -85,6 +90,28 @@ class Worker:
         for group in on_dag.values():
             self.known |= dict.fromkeys(group) | self.decider.decide(group, deadline)
         return [self.known[packed] for packed in graphs]
+
+    def _gaps(
+        self, graphs: Sequence[CensusGraph], verdicts: Sequence[str], deadline: Deadline
+    ) -> dict[str, list[Any]]:
+        """Return the columns on gaps. An uninteresting graph has none, by its own certificate."""
+        doubtful = {g.packed for g, v in zip(graphs, verdicts, strict=True) if v != "uninteresting"}
+        found = self.gaps.decide(sorted(doubtful), deadline)
+        rules = [found[graph.packed][0] if graph.packed in found else None for graph in graphs]
+        without = [None if graph.packed in doubtful else False for graph in graphs]
+        columns: dict[str, list[Any]] = {
+            "gap": [True if rule else no for rule, no in zip(rules, without, strict=True)],
+            "gap_criterion": rules,
+        }
+        if self.settings.verify:
+            answers = [
+                gap_document(g, *found[g.packed]) if g.packed in found else None for g in graphs
+            ]
+            for answer in filter(None, answers):
+                confirm(answer, deadline)
+            if self.job.stored:
+                columns["gap_certificate"] = [answer and json.dumps(answer) for answer in answers]
+        return columns
 
     def _irreducible(self, graph: CensusGraph) -> bool:
         def fails(packed: int) -> bool:

@@ -8,7 +8,7 @@ from gdag.asp.sandbox import Crashed
 from gdag.deadline import CENSUS_TIMEOUT, Deadline, OutOfTime
 from gdag.errors import GdagError, InputError, TooLarge
 from gdag.files import StrPath
-from gdag.reasoner.census.certificates import confirm_all, document
+from gdag.reasoner.census.certificates import confirm_all, document, gap_document
 from gdag.reasoner.census.folder import MANIFEST, Folder
 from gdag.reasoner.census.graphs import CensusGraph, graphs_of
 from gdag.reasoner.census.result import Census, Checked, Listing
@@ -16,6 +16,7 @@ from gdag.reasoner.census.settings import Settings, Shard, require_workers
 from gdag.reasoner.census.table import projection_text
 from gdag.reasoner.census.tally import Columns, Tally
 from gdag.reasoner.core.confirm import Rejected, confirm
+from gdag.reasoner.core.result import Json
 from gdag.reasoner.criteria.kind import Certificate
 from gdag.reasoner.enumeration.gdags import GdagRules
 
@@ -95,7 +96,7 @@ def _check_shard(folder: Folder, settings: Settings, shard: Shard, deadline: Dea
     if listed != list(zip(columns["graph"], columns["projection"], strict=True)):
         fault = "these are not the graphs that belong in this shard"
     else:
-        fault = _false_row(graphs, columns, deadline)
+        fault = _false_row(graphs, columns, deadline) or _false_gap(graphs, columns, deadline)
     return Tally(faults=[folder.place_of(shard.number).locate(fault)]) if fault else tally
 
 
@@ -120,11 +121,35 @@ def _false_row(graphs: list[CensusGraph], columns: Columns, deadline: Deadline) 
     with suppress(Rejected, TooLarge):
         confirm_all(claims.values(), deadline)
         return ""
-    for row, claim in claims.items():
+    faults = (_rejection(document(*claim), row, deadline) for row, claim in claims.items())
+    return next(filter(None, faults), "")
+
+
+def _false_gap(graphs: list[CensusGraph], columns: Columns, deadline: Deadline) -> str:
+    """Do the same for what the rows say of gaps, given that their verdicts are true."""
+    for row, gap in enumerate(columns.get("gap", ())):
+        if gap is False and columns["verdict"][row] != "uninteresting":
+            return f"row {row + 1} denies a gap, but its graph is not uninteresting"
+        if not gap:
+            continue
         try:
-            confirm(document(*claim), deadline)
-        except Rejected as fault:
-            return f"the certificate in row {row + 1} is invalid: {fault.reason}"
-        except TooLarge as limit:
-            return f"the certificate in row {row + 1} cannot be checked: {limit}"
+            stored = json.loads(columns["gap_certificate"][row])
+            rule = columns["gap_criterion"][row]
+            fits = stored == gap_document(graphs[row], rule, stored["certificate"])
+        except (ValueError, TypeError, KeyError, RecursionError):
+            fits = False
+        if not fits:
+            return f"row {row + 1} has no certificate that {graphs[row].spec} has a gap"
+        if fault := _rejection(stored, row, deadline):
+            return fault
+    return ""
+
+
+def _rejection(answer: Json, row: int, deadline: Deadline) -> str:
+    try:
+        confirm(answer, deadline)
+    except Rejected as fault:
+        return f"the certificate in row {row + 1} is invalid: {fault.reason}"
+    except TooLarge as limit:
+        return f"the certificate in row {row + 1} cannot be checked: {limit}"
     return ""

@@ -32,6 +32,7 @@ def census(parser: Parser) -> Result:
     add = parser.add_argument
     add("--graphical", action="store_true", help="stop after the four graphical tests")
     add("--irreducible", action="store_true", help="list the irreducible failures of HLP")
+    add("--gaps", action="store_true", help="also look for a quantum-classical gap in each")
     add("--verify", action="store_true", help="build and check, or re-check, every certificate")
     add("--outcomes", type=int, default=4, metavar="K", help="the largest support to search for")
     add("--rules", metavar="FILE.lp", help="also apply your own criterion, counted apart")
