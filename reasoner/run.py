@@ -14,13 +14,14 @@ from gdag.files import StrPath
 from gdag.reasoner.classification.classify import classify
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Table
+from gdag.reasoner.quantum.gap import gap
 from gdag.reasoner.structure.graph import Graph, load_spec
 from gdag.reasoner.structure.queries import NumberedQuery, numbered
 from gdag.reasoner.structure.separation import adjusted_not_given, separation
 from gdag.reasoner.structure.walks import answer_queries
 
 _VERDICTS = ("interesting", "uninteresting", "unknown")
-_WORDS = (*_VERDICTS, "verdict", "moral", "classical", "proved")
+_WORDS = (*_VERDICTS, "verdict", "gap", "moral", "classical", "proved")
 
 
 class Answer(NamedTuple):
@@ -141,6 +142,10 @@ def _answerer(
             from gdag.reasoner.entropy.prove import prove
 
             return _worded(prove(graph, argument, timeout=deadline.remaining).proved, word)
+        if word == "gap":
+            found = gap(graph, timeout=deadline.remaining)
+            wording = {True: f"gap ({found.criterion})", False: "no gap", None: "unknown"}
+            return found.gap, wording[found.gap]
         if word == "moral":
             from gdag.reasoner.morality.moral import moral
 

@@ -1,7 +1,7 @@
 %! name = "evans"
 %! summary = "a message test among other runs, in which x and b have no source in common"
 %! proves = "gap"
-%! source = "new in gdag and not peer reviewed; the proof is in docs/gaps.md"
+%! source = "new in gdag and not peer reviewed; the proof is in docs/gap-proofs.md"
 %! reads = ["quantum/message_test", "quantum/groups"]
 %! order = 5
 %! max_observed = 20

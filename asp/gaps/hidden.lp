@@ -1,7 +1,7 @@
 %! name = "hidden"
 %! summary = "a message test that runs rarely, on a channel that otherwise carries x"
 %! proves = "gap"
-%! source = "new in gdag and not peer reviewed; the proof is in docs/gaps.md"
+%! source = "new in gdag and not peer reviewed; the proof is in docs/gap-proofs.md"
 %! reads = ["quantum/groups"]
 %! order = 7
 %! max_observed = 20

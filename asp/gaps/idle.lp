@@ -1,7 +1,7 @@
 %! name = "idle"
 %! summary = "a Bell test in which Alice sometimes idles, which shows that y ignores her outcome"
 %! proves = "gap"
-%! source = "after Khanna, Pusey and Colbeck (2025); the conditions are proved in docs/gaps.md"
+%! source = "after Khanna, Pusey and Colbeck (2025); the conditions are proved in docs/gap-proofs.md"
 %! reads = ["quantum/bell_test", "quantum/moves"]
 %! order = 4
 %! max_observed = 20

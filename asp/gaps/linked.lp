@@ -1,7 +1,7 @@
 %! name = "linked"
 %! summary = "a Bell test whose settings may share sources"
 %! proves = "gap"
-%! source = "Clauser, Horne, Shimony and Holt (1969); the conditions are proved in docs/gaps.md"
+%! source = "Clauser, Horne, Shimony and Holt (1969); the conditions are proved in docs/gap-proofs.md"
 %! reads = ["quantum/bell_test", "quantum/moves"]
 %! order = 3
 %! max_observed = 20

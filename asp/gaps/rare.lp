@@ -1,7 +1,7 @@
 %! name = "rare"
 %! summary = "a Bell test in which both sides mostly idle"
 %! proves = "gap"
-%! source = "new in gdag and not peer reviewed; the proof is in docs/gaps.md"
+%! source = "new in gdag and not peer reviewed; the proof is in docs/gap-proofs.md"
 %! reads = ["quantum/bell_test", "quantum/groups"]
 %! order = 6
 %! max_observed = 20

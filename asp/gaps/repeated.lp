@@ -1,7 +1,7 @@
 %! name = "repeated"
 %! summary = "41 Bell tests that share Alice's setting"
 %! proves = "gap"
-%! source = "new in gdag and not peer reviewed; the proof is in docs/gaps.md"
+%! source = "new in gdag and not peer reviewed; the proof is in docs/gap-proofs.md"
 %! reads = ["quantum/bell_test", "quantum/groups"]
 %! order = 8
 %! max_observed = 20

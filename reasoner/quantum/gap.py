@@ -4,8 +4,7 @@ Q is the set of observed distributions that the graph produces when its latent n
 quantum. It lies between the classical set C and the set I that obeys the graph's independences.
 The graph has a gap when Q differs from C.
 
->>> from gdag import load
->>> result = gap(load("instrumental"))
+>>> result = gap("instrumental")
 >>> result.gap, result.criterion, result.score, result.bound
 (True, 'instrumental', Fraction(1, 5), Fraction(0, 1))
 """
@@ -26,19 +25,21 @@ from gdag.reasoner.quantum.certificate import certify
 from gdag.reasoner.quantum.result import Gap
 from gdag.reasoner.quantum.roles import Roles, find_roles
 from gdag.reasoner.quantum.table import strategy_table
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.structure.projection import mdag
 from gdag.reasoner.structure.queries import as_names
 
 
 def gap(
-    graph: Diagram, *, timeout: float = DEFAULT_TIMEOUT, only: Iterable[str] | None = None
+    graph: GraphLike, *, timeout: float = DEFAULT_TIMEOUT, only: Iterable[str] | None = None
 ) -> Gap:
     """Return True with a checked quantum strategy, False if the graph is uninteresting, or None.
 
     `only` names the rules to try.
     """
     deadline = Deadline(timeout)
+    graph = as_graph(graph)
     dag = within_limits(graph, "gap")
     rules: Sequence[Criterion] = gap_rules()
     if only is not None:

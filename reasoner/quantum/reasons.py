@@ -1,7 +1,7 @@
 """What each rule's test scores, and why the classical bound applies, in a few sentences.
 
-The proofs are in docs/gaps.md. {1} to {4} are the rule's groups of sources, and {x} and {y} the
-sources that move those tokens.
+The proofs are in docs/gap-proofs.md. {1} to {4} are the rule's groups of sources, and {x} and
+{y} the sources that move those tokens.
 """
 
 BELL_SCORE = (

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from gdag.asp.criterion import Criterion, criteria
+from gdag.asp.criterion import Criterion, criteria, gap_rules
 from gdag.asp.rules import rule_file, shipped
 from gdag.errors import InputError, Place, suggestion
 from gdag.files import StrPath, write_file
@@ -17,18 +17,22 @@ from gdag.reasoner.user_rules.vocabulary import vocabulary
 
 @dataclass(frozen=True)
 class Catalogue(Result):
-    """The built-in criteria, in the order in which they are tried, and the libraries."""
+    """The criteria and gap rules, in the order in which they are tried, and the libraries."""
 
     def to_json(self) -> Json:
         keys = ("name", "proves", "certificate", "summary", "source")
         return {
             "criteria": [{key: getattr(c, key) for key in keys} for c in criteria()],
+            "gap_rules": [
+                {"name": r.name, "summary": r.summary, "source": r.source} for r in gap_rules()
+            ],
             "libraries": [{"name": name, "summary": text} for name, text in _libraries()],
         }
 
     def blocks(self) -> Iterator[Block]:
         rows = [(c.name, c.proves, c.summary) for c in criteria()]
         yield Table(("criterion", "proves", "by"), rows)
+        yield Table(("gap rule", "by"), [(rule.name, rule.summary) for rule in gap_rules()])
         yield Table(("library", "covers"), _libraries())
 
 
@@ -68,10 +72,11 @@ def built_in(name: StrPath) -> Criterion | None:
 
 
 def rule_text(name: str) -> str:
-    """Return the text of a built-in criterion, or of a library: "lib/NAME" if both exist."""
+    """Return the text of a criterion, a gap rule or a library: "lib/NAME" if both exist."""
     files = {f"lib/{library}": rule_file(library) for library in shipped("lib")}
     files |= {library: rule_file(library) for library in shipped("lib")}
-    files |= {criterion.name: criterion.file for criterion in criteria()}
+    files |= {shared: rule_file(shared) for shared in shipped("quantum")}
+    files |= {criterion.name: criterion.file for criterion in (*criteria(), *gap_rules())}
     if name not in files:
         hint = suggestion(name, files) or "; `gdag rules` lists them"
         raise InputError(f"there is no criterion or library called {name}{hint}")

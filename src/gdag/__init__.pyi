@@ -47,6 +47,9 @@ from .reasoner.morality.reduction import Reduction as Reduction
 from .reasoner.morality.reduction import reduce as reduce
 from .reasoner.morality.result import Morality as Morality
 from .reasoner.morality.result import Orientations as Orientations
+from .reasoner.quantum.arrays import QuantumStrategy as QuantumStrategy
+from .reasoner.quantum.gap import gap as gap
+from .reasoner.quantum.result import Gap as Gap
 from .reasoner.run import Run as Run
 from .reasoner.run import run as run
 from .reasoner.structure.graph import Graph as Graph

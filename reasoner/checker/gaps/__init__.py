@@ -1,1 +1,1 @@
-"""Check a quantum-classical gap, as docs/gaps.md states it. Start with `certificate.py`."""
+"""Check a quantum-classical gap, as docs/gap-proofs.md states it. Start with `certificate.py`."""
