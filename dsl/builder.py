@@ -3,7 +3,16 @@
 from collections.abc import Callable, Collection, Iterable
 from unicodedata import normalize
 
-from gdag.dsl.diagram import MAX_EDGES, SYMMETRIC_MARKS, Attributes, Diagram, Edge, check_size
+from gdag.dsl.diagram import (
+    ANCESTRAL,
+    MAX_EDGES,
+    SYMMETRIC_MARKS,
+    TYPE,
+    Attributes,
+    Diagram,
+    Edge,
+    check_size,
+)
 from gdag.dsl.names import check_name, spell
 from gdag.dsl.roles import split_roles
 from gdag.errors import InputError, LimitError, Place
@@ -32,6 +41,7 @@ class Builder:
         self._settings: dict[str, str | None] = {}
         self._encodings: dict[str, str] = {}
         self._grouped_edges = self._attributes = 0
+        self._type = ""
 
     def node(self, name: str, at: int) -> str:
         """Add a node, unless it is there. Return its name as it was first encoded."""
@@ -107,12 +117,19 @@ class Builder:
             )
         self._settings[key] = value
 
+    def declare_type(self, kind: str) -> None:
+        """Note the word before dagitty's braces."""
+        self._type = kind
+
     def finish(self) -> Diagram:
         """Return the graph, which must have a node."""
         if not self.nodes:
             raise InputError(
                 "the graph has no nodes; write edges such as A -> B", Place(self._source)
             )
+        # A circle mark says already that the graph is a PAG.
+        if self._type in ANCESTRAL and not any("o" in mark for _, mark, _ in self._edges):
+            self._settings[TYPE] = self._type
         return Diagram(
             self.nodes,
             self._edges,

@@ -1,6 +1,6 @@
 """A graph as its author wrote it: named nodes, edges of any kind, and attributes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
@@ -15,6 +15,16 @@ MAX_EDGES = 2_000_000
 MARKS = ("->", "<->", "--", "o->", "o-o", "o--")
 SYMMETRIC_MARKS = frozenset({"<->", "--", "o-o"})
 _MARK_RANK = {mark: i for i, mark in enumerate(sorted(MARKS))}
+
+TYPE = "type"
+ANCESTRAL = ("mag", "pag")
+"""The values of the graph's attribute `type` that make it stand for many DAGs."""
+
+_BOUNDS = frozenset(
+    {"card", "cardinality", "states", "nstates", "levels", "values", "dim", "dimension"}
+)
+_THEORIES = frozenset({"quantum", "entangled", "nonclassical", "gpt"})
+_FALSE = ("false", "no", "0")
 
 Attributes = Mapping[str, str | None]
 """Attributes by key. A flag such as `exposure` has the value None."""
@@ -46,8 +56,9 @@ class Diagram:
     """An immutable graph: a DAG with latent nodes, an undirected graph or a pattern.
 
     Nodes and edges are sorted and distinct, and the ends of edges need not be listed among
-    the nodes. Equal diagrams have the same nodes, edges and attributes. `dag` gives the
-    causal structure, or says why there is none. `source` names the file for messages, and
+    the nodes. An edge is `(a, mark, b)`, or `(a, b)` for an arrow. Equal diagrams have the same
+    nodes, edges and attributes. `dag` gives the causal structure,
+    or says why there is none. `source` names the file for messages, and
     `place_of` finds an edge in it.
     """
 
@@ -64,7 +75,7 @@ class Diagram:
     def __init__(
         self,
         nodes: Iterable[str] = (),
-        edges: Iterable[tuple[str, str, str]] = (),
+        edges: Iterable[Sequence[str]] = (),
         *,
         latent: Iterable[str] = (),
         selected: Iterable[str] = (),
@@ -74,9 +85,20 @@ class Diagram:
         source: str | None = None,
         place_of: Callable[[Edge], Place | None] | None = None,
     ) -> None:
-        latent, selected, written = frozenset(latent), frozenset(selected), list(edges)
         vars(self).update(source=source, _place_of=place_of)
-        names = {*nodes, *latent, *selected, *[e[0] for e in written], *[e[2] for e in written]}
+        if isinstance(nodes, str) and not nodes.isalnum():
+            raise InputError(f"nodes are a list of names, not the text {nodes!r}; use gdag.parse")
+        try:
+            written = [e if isinstance(e, tuple) and len(e) == 3 else _triple(e) for e in edges]
+            ends = {*[e[0] for e in written], *[e[2] for e in written]}
+            latent, selected = (
+                frozenset([role] if isinstance(role, str) and role in ends else role)
+                for role in (latent, selected)
+            )
+            names = {*nodes, *latent, *selected, *ends}
+        except TypeError:
+            message = 'nodes are a list of names, and edges a list such as [("A", "B")]'
+            raise InputError(message) from None
         place = self.place()
         check_size(len(names), 0, place)
         for name in names:
@@ -150,9 +172,39 @@ class Diagram:
         found = self._place_of(edge) if edge and self._place_of else None
         return found or (Place(self.source) if self.source else None)
 
+    @property
+    def ancestral(self) -> str | None:
+        """Whether the graph was declared a "mag" or a "pag"."""
+        kind = (self.attributes.get(TYPE) or "").lower()
+        return kind if kind in ANCESTRAL else None
+
     @cached_property
     def dag(self) -> GDAG:
         """The causal structure, with a latent node for each `<->` edge."""
+        dag = self.separation_dag
+        if kind := self.ancestral:
+            raise InputError(
+                f"this is a {kind.upper()}, whose arrows may hide common causes, and a DAG is "
+                f"needed here: write dag for {kind} if it is one, or list the DAGs that fit it "
+                "with `gdag structures`",
+                self.place(),
+            )
+        hidden = [
+            (spell(v), found) for v, found in self.node_attributes.items() if v in self.latent
+        ]
+        hidden += [(str(e), found) for e, found in self.edge_attributes.items() if e.mark == "<->"]
+        for owner, found in hidden:
+            if key := next((key for key in found if _restricts(key, found[key])), None):
+                raise InputError(
+                    f"{owner} has the attribute {key}, but latent nodes are classical and have "
+                    "any number of values: delete it (`gdag gap` asks what quantum ones add)",
+                    self.place(),
+                )
+        return dag
+
+    @cached_property
+    def separation_dag(self) -> GDAG:
+        """A DAG with this graph's separations. Unlike `dag`, a MAG has one too."""
         for edge in self.edges:
             if edge.mark not in ("->", "<->"):
                 kind = "an undirected graph or a pattern" if edge.mark == "--" else "a pattern"
@@ -247,6 +299,25 @@ class Diagram:
 
     def __delattr__(self, name: str) -> None:
         self.__setattr__(name, None)
+
+
+def _triple(edge: Sequence[str]) -> tuple[str, str, str]:
+    match edge:
+        case (a, b):
+            return a, "->", b
+        case (a, mark, b):
+            return a, mark, b
+    raise InputError(f'an edge is a pair such as ("A", "B"), or ("A", "<->", "B"), not {edge!r}')
+
+
+def _restricts(key: str, value: str | None) -> bool:
+    """Return whether an attribute of a latent node bounds its values, or makes it not classical."""
+    key, value = key.lower(), (value or "").lower()
+    if key in _THEORIES:
+        return value not in _FALSE
+    if key == "classical":
+        return value in _FALSE
+    return key in _BOUNDS or (key in ("type", "kind", "theory") and value in _THEORIES)
 
 
 def _frozen(table: Mapping[Any, Attributes]) -> Mapping[Any, Attributes]:

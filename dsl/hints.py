@@ -58,7 +58,7 @@ def _likely_fix(before: str, after: str) -> str:
         keyword = suggestion(last[1], ["latent", "expect"]) if before.strip() == last[1] else ""
         return (
             f'a name with a space needs quotes, as in "{last[1]} {rest[0]}"; two statements '
-            f"need a ; between them, and a title needs a # before it{keyword}"
+            f"need a ; between them or dag {{ }} round them, and a title a # before it{keyword}"
         )
     if not after.strip() or after[0] in ";}#":
         if re.search(r"(->|<-|--|o-o)\s*(#.*)?$", before):

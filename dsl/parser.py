@@ -1,4 +1,4 @@
-"""Parse the gdag language, which includes dagitty's.
+"""Parse the gdag language.
 
 >>> parse_spec("X -> A <-> B").graph.edges
 (Edge(a='A', mark='<->', b='B'), Edge(a='X', mark='->', b='A'))
@@ -36,10 +36,15 @@ def parse_spec(text: str, source: str = "<text>") -> Spec:
     return read(Source(text, source))
 
 
-def read(source: Source, start: int = 0) -> Spec:
-    """Parse a source from the offset `start` on."""
-    reader = _Reader(source)
-    for statement in reader.tree(" " * start + source.text[start:] + "\n", "spec").children:
+def read(
+    source: Source, start: int = 0, text: str | None = None, graph: Builder | None = None
+) -> Spec:
+    """Parse a source from the offset `start` on.
+
+    If a part is in `graph` already, `text` is the source's with that part blanked out.
+    """
+    reader, text = _Reader(source, graph), text or source.text
+    for statement in reader.tree(" " * start + text[start:] + "\n", "spec").children:
         getattr(reader, statement.data)(*statement.children)
     return Spec(reader.graph.finish(), tuple(reader.questions), reader.excerpt)
 
@@ -60,9 +65,9 @@ def _offset(part: Any) -> int:
 class _Reader:
     """Collects statements. Its methods are named after the grammar's rules."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, graph: Builder | None = None) -> None:
         self.source = source
-        self.graph = Builder(source.name, source.place)
+        self.graph = graph or Builder(source.name, source.place)
         self.questions: list[Question] = []
         self.excerpt: Excerpt | None = None
 
@@ -91,13 +96,17 @@ class _Reader:
                 self.graph.mark(names[-1], attributes, _offset(token))
         return names
 
-    def attribute_list(self, tree: Any) -> Attributes:
+    def attribute_list(self, tree: Any, *, of_node: bool = True) -> Attributes:
         found: dict[str, str | None] = {}
         for key, *values in (attribute.children for attribute in tree.children):
             value = self.word(values[0]) if values else None
-            if found.setdefault(self.word(key), value) != value:
+            latent = of_node and key == "u" and values == ["1"]  # As dagitty may write it.
+            if found.setdefault("latent" if latent else self.word(key), value) != value:
                 raise self.error(f"the attribute {key} is given two values", key)
         return found
+
+    def header(self, token: Token) -> None:
+        self.graph.declare_type(token[:-1].strip().lower())
 
     def lines(self, token: Token) -> None:
         graph, start = self.graph, _offset(token)
@@ -111,6 +120,8 @@ class _Reader:
                     raise InputError(message, self.source.place(at))
             if mark:
                 graph.edge(a.strip('"'), mark, b.strip('"'), at, attributes)
+            elif a == "graph" and "bb" in attributes:
+                self.settings(attributes, at)
             else:
                 graph.mark(a.strip('"'), attributes, at)
 
@@ -129,16 +140,23 @@ class _Reader:
 
     def attributed(self, *parts: Any) -> None:
         *chain, attributes = parts
-        if len(chain) == 1:
+        if chain == ["graph"] and "bb" in (found := self.attribute_list(attributes)):
+            self.settings(found, _offset(attributes))
+        elif len(chain) == 1:
             self.declare(chain[0], self.attribute_list(attributes))
         else:
-            self.plain(*chain, attributes=self.attribute_list(attributes))
+            self.plain(*chain, attributes=self.attribute_list(attributes, of_node=False))
 
     def latent(self, names: Any) -> None:
         self.declare(names, {"latent": None})
 
     def setting(self, key: Token, value: Token) -> None:
         self.graph.setting(self.word(key), self.word(value), _offset(key))
+
+    def settings(self, attributes: Attributes, at: int) -> None:
+        """Take dagitty's `graph [bb=…]`, which is no node."""
+        for key, value in attributes.items():
+            self.graph.setting(key, value, at)
 
     def distribution(self, block: Token) -> None:
         if self.excerpt:

@@ -8,11 +8,14 @@ from gdag.errors import InputError, Place, suggestion
 _SPELLINGS = {
     "latent": ("latent", "unobserved", "hidden", "unmeasured", "l", "u"),
     "selected": ("selected", "selection", "s"),
-    "exposure": ("exposure", "e"),
-    "outcome": ("outcome", "o"),
+    "exposure": ("exposure", "e", "source"),
+    "outcome": ("outcome", "o", "target"),
     "adjusted": ("adjusted", "a"),
 }
 _ROLE = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings}
+SHORT_ROLES = frozenset({"l", "u", "s", "e", "o", "a", "source", "target"})
+"""dagitty's spellings. Outside its text they give a role only as flags, having other uses too."""
+
 _TRUTH = {None: True, "true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _DECISIVE = ("latent", "unobserved", "hidden", "selected", "observed")
 
@@ -20,7 +23,7 @@ _DECISIVE = ("latent", "unobserved", "hidden", "selected", "observed")
 def names_role(key: str) -> bool:
     """Return whether an attribute with this key gives a role, whatever its value."""
     word = key.lower()
-    return word == "observed" or (word in _ROLE and len(word) > 1)
+    return word == "observed" or (word in _ROLE and word not in SHORT_ROLES)
 
 
 def split_roles(
@@ -48,6 +51,15 @@ def split_roles(
         if roles.setdefault(role, truth) != truth:
             raise InputError(f"the attributes disagree on whether the node is {role}", place)
     return roles, others
+
+
+def dagitty_roles(attributes: Attributes) -> Attributes:
+    """Return a node's attributes with a role's full name for each short one that has a value."""
+    found = {key: value for key, value in attributes.items() if key not in SHORT_ROLES}
+    for key in SHORT_ROLES.intersection(attributes):
+        value = attributes[key]
+        found.setdefault(_ROLE[key], value if value and value.lower() in _TRUTH else None)
+    return found
 
 
 @lru_cache(maxsize=256)

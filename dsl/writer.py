@@ -14,22 +14,25 @@ def statements(
     graph: Diagram,
     word: Callable[[str], str] = spell,
     marks: Mapping[str, str] = MappingProxyType({}),
+    quoted: Callable[[str], str] = quote,
 ) -> list[str]:
     """Return the graph's statements: settings, nodes that need one, then edges.
 
-    A dialect gives its own way to spell a `word`, and the `marks` that it writes otherwise.
+    A dialect gives its own `marks`, and its own way to write a `word` and a `quoted` value.
     """
     spelt = {name: word(name) for name in graph.nodes}
     joined = {*[edge.a for edge in graph.edges], *[edge.b for edge in graph.edges]}
-    found = [f"{word(key)}={quote(value or '')}" for key, value in sorted(graph.attributes.items())]
+    found = [
+        f"{word(key)}={quoted(value or '')}" for key, value in sorted(graph.attributes.items())
+    ]
     for name in graph.nodes:
         if (attributes := node_attributes(graph, name)) or name not in joined:
-            found.append(spelt[name] + _bracketed(attributes, word))
+            found.append(spelt[name] + _bracketed(attributes, word, quoted))
     for edge in graph.edges:
         a, mark, b = edge
         line = f"{spelt[a]} {marks.get(mark, mark)} {spelt[b]}"
         attributes = graph.edge_attributes.get(edge, {})
-        found.append(line + _bracketed(attributes, word) if attributes else line)
+        found.append(line + _bracketed(attributes, word, quoted) if attributes else line)
     return found
 
 
@@ -55,8 +58,10 @@ def write_spec(spec: Spec) -> str:
     return write(spec.graph) + "".join(f"{line}\n" for line in lines)
 
 
-def _bracketed(attributes: Attributes, word: Callable[[str], str]) -> str:
+def _bracketed(
+    attributes: Attributes, word: Callable[[str], str], quoted: Callable[[str], str]
+) -> str:
     flags = [key for key, value in attributes.items() if value is None]
     items = [key if key == "latent" else word(key) for key in sorted(flags)]
-    items += [f"{word(k)}={quote(v)}" for k, v in sorted(attributes.items()) if v is not None]
+    items += [f"{word(k)}={quoted(v)}" for k, v in sorted(attributes.items()) if v is not None]
     return f" [{','.join(items)}]" if items else ""

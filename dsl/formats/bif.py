@@ -8,7 +8,7 @@ from gdag.dsl.spec import Spec
 from gdag.errors import suggestion
 
 # The states and the probabilities are in braces, so a whole block is one token.
-_BLOCK = rf'\{{(?:[^{{}}"/]++|{STRING}|{COMMENT}|/(?!\*)|\{{[^{{}}]*+\}})*+\}}'
+_BLOCK = rf'\{{(?>(?:[^{{}}"/]++|{STRING}|{COMMENT}|/(?!\*)|\{{[^{{}}]*+\}})*)\}}'
 _TOKEN = rf'(?!/\*)[^\s{{}}(),;|"]++|[(),;|]|{STRING}|{_BLOCK}'
 
 

@@ -6,9 +6,11 @@ attribute says so, as DoWhy's `observed="no"` does, and never for its shape or i
 
 import re
 from dataclasses import dataclass, field
+from itertools import product
+from typing import NamedTuple
 
 from gdag.dsl.builder import Builder
-from gdag.dsl.diagram import Attributes, Diagram
+from gdag.dsl.diagram import MAX_EDGES, Attributes, Diagram, check_size
 from gdag.dsl.formats.tokens import COMMENT, STRING, Tokens
 from gdag.dsl.names import one_line, quote, unquote
 from gdag.dsl.positions import upside_down
@@ -21,9 +23,9 @@ from gdag.errors import LimitError
 MAX_DEPTH = 100
 _MAX_MEMBERSHIPS = 10_000_000
 
-_NAME = r"(?:[\w.]|[^\x00-\x7f\s“”‘’–—−←→↔])++"
-_HTML = r"<(?!-)(?:[^<>]++|<[^<>]*+>)*+>"
-_TOKEN = rf"{_NAME}|->|--|[;,=:+\[\]{{}}]|{STRING}|{_HTML}|(?<![\w.])-[\d.]++"
+_NAME = r"(?>(?:[\w.]++|[^\x00-\x7f\s“”‘’–—−←→↔])+)"
+_HTML = r"<(?!-)(?>(?:[^<>]++|<[^<>]*+>)*)>"
+_TOKEN = rf"{_NAME}|->|--|[;,=:+\[\]{{}}]|{STRING}|{_HTML}|(?<![\w.])-[\d.][\w.]*+"
 _SIGNS = frozenset({"", "->", "--", *";,=:+[]{}"})
 _KEYWORDS = frozenset({"node", "edge", "graph", "digraph", "subgraph", "strict"})
 _BARE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9]+")
@@ -58,6 +60,17 @@ class _Scope:
     subgraphs: dict[str, "_Scope"] = field(default_factory=dict)
 
 
+class _Edges(NamedTuple):
+    """An edge from each node of one group to each node of another."""
+
+    left: list[str]
+    operator: str
+    right: list[str]
+    at: int
+    defaults: _Pairs
+    own: _Pairs
+
+
 def read(source: Source, start: int) -> Spec:
     """Parse one graph."""
     return Spec(_Reader(source, start).graph())
@@ -71,13 +84,15 @@ class _Reader:
         self.builder = Builder(source.name, self.tokens.place)
         self.nodes: dict[str, _Pairs] = {}
         self.declared: dict[str, int] = {}
-        self.memberships = 0
-        self.edges: list[tuple[list[str], str, list[str], int, _Pairs]] = []
+        self.memberships = self.merged = 0
+        self.edges: list[_Edges] = []
+        self.strict = False
+        self.single: dict[tuple[str, str, str | None], _Edges] = {}
 
     def graph(self) -> Diagram:
         tokens = self.tokens
         if tokens.current.lower() == "strict":
-            tokens.take()
+            self.strict = bool(tokens.take())
         if tokens.current.lower() not in ("graph", "digraph"):
             raise tokens.wanted("digraph or graph")
         tokens.take()
@@ -93,7 +108,10 @@ class _Reader:
                 del found["label"]
             kept = {k: v for k, v in found.items() if v != "" or not names_role(k)}
             self.builder.mark(names.get(node, node), upside_down(kept), self.declared[node])
-        for left, mark, right, at, found in self.edges:
+        for left, mark, right, at, defaults, found in (*self.edges, *self.single.values()):
+            if found or defaults:
+                mark = self.mark(mark, defaults, found, at)
+                found = {key: value for key, value in found.items() if key not in _ARROW_KEYS}
             if names:
                 left, right = ([names.get(v, v) for v in group] for group in (left, right))
             self.builder.join(left, mark, right, at, found and upside_down(found))
@@ -121,7 +139,7 @@ class _Reader:
             if kind == "node" and names_role(key):
                 scope.node[key] = value
             elif kind == "edge" and key in (*_ARROW_KEYS, "style"):
-                scope.edge[key] = value
+                scope.edge = scope.edge | {key: value}  # Earlier edges keep the old ones.
             elif kind == "graph" and not scope.depth:
                 self.builder.setting(key, value, at)
 
@@ -154,12 +172,25 @@ class _Reader:
             for node in left:
                 self.nodes[node] |= found
                 self.declared[node] = at
-        for left, mark, right, at in links:
-            others = found
-            if found or scope.edge:
-                mark = self.mark(mark, scope.edge, found, at)
-                others = {key: value for key, value in found.items() if key not in _ARROW_KEYS}
-            self.edges.append((left, mark, right, at, others))
+        for link in links:
+            if self.strict or "key" in found:
+                self.merge(_Edges(*link, scope.edge, found))
+            else:
+                self.edges.append(_Edges(*link, scope.edge, found))
+
+    def merge(self, edges: _Edges) -> None:
+        """Add edges of which Graphviz keeps one for each pair: in a strict graph, or with a key."""
+        self.merged += len(edges.left) * len(edges.right)
+        if self.merged > MAX_EDGES:
+            check_size(0, self.merged, self.tokens.place(edges.at))
+        key = None if self.strict else edges.own["key"]
+        for a, b in product(edges.left, edges.right):
+            reverse = edges.operator == "--" and (b, a, key) in self.single
+            pair = (b, a, key) if reverse else (a, b, key)
+            if earlier := self.single.get(pair):
+                self.single[pair] = earlier._replace(own=earlier.own | edges.own, at=edges.at)
+            else:
+                self.single[pair] = _Edges([a], edges.operator, [b], *edges[3:])
 
     def mark(self, operator: str, defaults: _Pairs, own: _Pairs, at: int) -> str:
         """Return the mark of the edge that Graphviz would draw."""

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from gdag.dsl.builder import REVERSED, Builder
+from gdag.dsl.delimited import read_rows, used_width
 from gdag.dsl.diagram import MARKS
+from gdag.dsl.formats.matrix import Row, refuse_matrix
 from gdag.dsl.source import Source
 from gdag.dsl.spec import Excerpt, Spec
 from gdag.errors import InputError, Place
@@ -26,58 +28,91 @@ _MARKS = {
     **{"-->": "->", "<--": "<-", "---": "--"},
     **{"directed": "->", "undirected": "--", "bidirected": "<->"},
 }
-_PAIRS = re.compile(r"\n*+[\w.]++([ ,\t])[\w.]++(?:\n++[\w.]++\1[\w.]++)*+\n*+")
+_PAIRS = re.compile(r"\n*+[\w.]++([ ,\t])[\w.]++(?>(?:\n++[\w.]++\1[\w.]++)*)\n*+")
 _WEIGHT = re.compile(r"[+-]?[0-9.,]++(?:[eE][+-]?[0-9]++)?")
+_ZERO = re.compile(r"[+-]?(?:0++[.,]?0*+|[.,]0++)(?:e[+-]?[0-9]++)?|false", re.I)
+_WEIGHT_COLUMNS = frozenset(
+    {"weight", "w", "value", "strength", "coef", "coefficient", "count", "freq", "adjacent"}
+)
+# What R, pandas, SQL and spreadsheets write for the second end of a lone node's row. Case
+# matters here, as it does not in a table of data: Na is a name.
+_MISSING = ("NA", "NaN", "nan", "None", "<NA>", "NULL", "null", "N/A", "#N/A")
 _ADVICE = "an edge list has the header from,to, or just two names in each row"
-
-_Row = tuple[int, list[str]]
 
 
 def read(source: Source, start: int) -> Spec:
     """Parse the rows. An edge points from the first name to the second."""
     rows = _rows(re.sub(r"(?m)^[ \t]*+#.*", "", source.text[start:]), source.name)
     graph = Builder(source.name, lambda line: Place(source.name, line))
+    missing = {word for word in _MISSING if word in source.text and f'"{word}"' not in source.text}
     for i, (_, row) in enumerate(rows[:10]):
         keys = [re.sub(r"[\W_]", "", cell).lower() for cell in row]
         for tail, head in _HEADERS:
             below = (cell for _, later in rows[i + 1 :] for cell in later)
             if tail in keys and head in keys and row[keys.index(tail)] not in below:
                 _refuse_edges_above(rows[:i], rows[i:], source.name)
-                _read_headed(rows[i:], keys, (tail, head), graph, source.name)
+                table = _without_row_names(rows[i:])
+                _read_headed(table, keys, (tail, head), missing, graph, source.name)
                 return Spec(graph.finish())
-    weighted = _read_bare(rows, graph, source.name)
-    return Spec(graph.finish(), unread=("the further columns",) * weighted)
+    refuse_matrix(rows, source.name)
+    weighted = _read_bare(rows, missing, graph, source.name)
+    return Spec(graph.finish(), unread=("the further columns",) if weighted else ())
 
 
-def _rows(text: str, file: str) -> list[_Row]:
+def _rows(text: str, file: str) -> list[Row]:
     """Return each line that holds anything, by number, less any empty cells at its end."""
-    if _PAIRS.fullmatch(text):  # The usual file is read sooner than polars is imported.
+    if _PAIRS.fullmatch(text):  # The usual file is split at once.
         rows = enumerate(map(str.split, text.replace(",", " ").split("\n")), 1)
         return [row for row in rows if row[1]]
-    from gdag.dsl.delimited import read_rows, used_width
-
     found = []
     for batch in read_rows(Excerpt(text, Place(file))):
-        for line, cells in zip(batch.lines.to_list(), batch.cells.to_list(), strict=True):
-            cells = [cell.strip() for cell in cells]
+        for row, line in enumerate(batch.lines):
+            cells = batch.row(row)
             found.append((line, cells if cells[-1] else cells[: used_width(cells)]))
     return [row for row in found if row[1]]
 
 
-def _refuse_edges_above(titles: Sequence[_Row], table: Sequence[_Row], file: str) -> None:
+def _refuse_edges_above(titles: Sequence[Row], table: Sequence[Row], file: str) -> None:
     names = {cell for _, row in table for cell in row if cell} if titles else set()
     for line, row in titles:
         if len(row) == 2 and names.intersection(row):
             raise InputError("this edge stands above the header; move it down", Place(file, line))
 
 
+def _without_row_names(table: Sequence[Row]) -> Sequence[Row]:
+    """Drop the first column if it numbers the rows and has no header, as R's write.table has it."""
+    header, *rows = table
+    width = len(header[1]) + 1
+    numbers = {row[0] for _, row in rows if len(row) == width and row[0].isdecimal()}
+    if len(numbers) < len(rows):
+        return table
+    return [header, *((line, row[1:]) for line, row in rows)]
+
+
+def _refuse_zero(weight: str, place: Place) -> None:
+    if _ZERO.fullmatch(weight):
+        raise InputError(
+            f"this row has the weight {weight}: if that means no edge, delete such rows; "
+            "if every row is an edge, delete the weights",
+            place,
+        )
+
+
 def _read_headed(
-    rows: Sequence[_Row], keys: list[str], ends: tuple[str, str], graph: Builder, file: str
+    rows: Sequence[Row],
+    keys: list[str],
+    ends: tuple[str, str],
+    missing: set[str],
+    graph: Builder,
+    file: str,
 ) -> None:
     header = rows[0][1]
     tail, head = map(keys.index, ends)
     kind = next((i for i, key in enumerate(keys) if key in _MARK_COLUMNS), None)
     others = [i for i, key in enumerate(keys) if key and i not in (tail, head, kind)]
+    weights = [i for i in others if keys[i] in _WEIGHT_COLUMNS]
+    # A word that starts an edge is a name, whatever else it might be.
+    missing = missing - {row[tail] for _, row in rows if len(row) > tail} if missing else missing
     for line, row in rows[1:]:
         if row == header:
             continue
@@ -88,9 +123,11 @@ def _read_headed(
         # A lone name is a node. With a space in it, it may be a note or an edge that is not split.
         if not row[tail] or (not row[head] and re.search(r"[\s,;]", row[tail])):
             raise InputError("this row lacks one end of its edge", Place(file, line))
-        if not row[head]:
+        if not row[head] or row[head] in missing:
             graph.node(row[tail], line)
             continue
+        for i in weights:
+            _refuse_zero(row[i], Place(file, line))
         mark = "->" if kind is None else _MARKS.get(row[kind].lower() or "->")
         if mark is None:
             message = f"{row[kind or 0]!r} is no kind of edge; use {', '.join(MARKS)}"
@@ -98,12 +135,16 @@ def _read_headed(
         graph.edge(row[tail], mark, row[head], line, {header[i]: row[i] for i in others if row[i]})
 
 
-def _read_bare(rows: Sequence[_Row], graph: Builder, file: str) -> bool:
+def _read_bare(rows: Sequence[Row], missing: set[str], graph: Builder, file: str) -> bool:
     """Read rows without a header. Return whether some had a weight, or networkx's data."""
     weighted = False
     if not rows:
         return False
+    missing = missing - {row[0] for _, row in rows} if missing else missing
     for line, row in rows:
+        if missing and row[0] and row[1:] and missing.issuperset(row[1:]):
+            graph.node(row[0], line)
+            continue
         if len(row) == 2 and row[0]:
             graph.edge(row[0], "->", row[1], line)
             continue
@@ -113,6 +154,7 @@ def _read_bare(rows: Sequence[_Row], graph: Builder, file: str) -> bool:
         weight = (len(row) == 3 and _WEIGHT.fullmatch(row[2])) or "".join(row[2:3])[:1] == "{"
         if not weight or not row[0] or not row[1]:
             raise InputError(f"this row is not an edge; {_ADVICE}", Place(file, line))
+        _refuse_zero(row[2], Place(file, line))
         weighted |= row[2:] != ["{}"]
         graph.edge(row[0], "->", row[1], line)
     line, (a, b, *_) = rows[0]

@@ -23,6 +23,9 @@ def read(source: Source, start: int) -> Spec:
         raise InputError(message, source.place(start + error.pos)) from None
     except (RecursionError, ValueError):
         raise InputError("this JSON is too deep, or a number in it too long", place) from None
+    if isinstance(data, dict) and (name := _foreign(data)):
+        message = f"this is {name}, which is not read as a graph; save it as GraphML, GML or DOT"
+        raise InputError(message, place)
     if isinstance(data, dict) and isinstance(data.get("graph"), dict) and "edges" in data["graph"]:
         data = data["graph"]
     if not isinstance(data, dict) or "edges" not in data:
@@ -49,6 +52,17 @@ def read(source: Source, start: int) -> Spec:
         graph.mark(name, {"latent": None}, 0)
         graph.join([name], "->", facet, 0)
     return Spec(graph.finish())
+
+
+def _foreign(data: dict[str, Any]) -> str | None:
+    if "edgesSet" in data:
+        return "Tetrad's JSON"
+    if "elements" in data:
+        return "Cytoscape's JSON"
+    nodes = data.get("nodes")
+    if isinstance(nodes, list) and any(isinstance(node, dict) for node in nodes):
+        return "the node-link JSON of networkx or D3"
+    return None
 
 
 def _lists(data: dict[str, Any], key: str, place: Place) -> list[list[str]]:

@@ -8,11 +8,10 @@ import networkx as nx
 
 from gdag.dsl.builder import REVERSED, Builder
 from gdag.dsl.diagram import MARKS, Attributes, Diagram, Edge
-from gdag.dsl.names import spell
+from gdag.dsl.names import one_line, spell
+from gdag.dsl.spec import Spec
 from gdag.dsl.writer import node_attributes
 from gdag.errors import InputError, Place, suggestion
-
-_PLACE = Place("<networkx>")
 
 
 def to_networkx(graph: Diagram) -> Any:
@@ -40,15 +39,15 @@ def _data(attributes: Attributes) -> dict[str, Any]:
     return {key: True if value is None else value for key, value in attributes.items()}
 
 
-def from_networkx(graph: Any, latent: Iterable[object] = ()) -> Diagram:
+def from_networkx(graph: Any, latent: Iterable[object] = (), source: str = "<networkx>") -> Diagram:
     """Return the diagram of any graph of networkx. Each node is named by its `str`."""
     if not isinstance(graph, nx.Graph):
         raise InputError(f"expected a graph of networkx, not {type(graph).__name__}")
     names = _names(graph)
-    builder = Builder(_PLACE.file, lambda _: _PLACE)
+    builder = Builder(source, lambda _: Place(source))
     folded = set()
     for node, data in graph.nodes(data=True):
-        if data.get("bidirected") is True and _joins_two(graph, node):
+        if data.get("bidirected") == 1 and _joins_two(graph, node):
             folded.add(node)
             a, b = graph[node]
             rest = {
@@ -76,6 +75,27 @@ def from_networkx(graph: Any, latent: Iterable[object] = ()) -> Diagram:
     for key, value in _attributes(graph.graph).items():
         builder.setting(key, value, 0)
     return builder.finish()
+
+
+def from_file(graph: Any, source: str, *, labelled: bool) -> Spec:
+    """Return what networkx read from a file. If `labelled`, labels name the nodes."""
+    tables = [graph.graph, *graph.nodes.values(), *graph.edges.values()]
+    for data in tables:
+        for key in [key for key, value in data.items() if isinstance(value, dict)]:
+            del data[key]  # How an editor draws it.
+    for key in ("label", "name") if labelled else ():
+        names = {v: one_line(str(data.get(key, v))) for v, data in graph.nodes(data=True)}
+        if any(key in data for data in graph.nodes.values()):
+            if len(set(names.values())) < len(names):
+                break
+            graph = nx.relabel_nodes(graph, names)
+            for data in graph.nodes.values():
+                data.pop(key, None)
+            break
+    try:
+        return Spec(from_networkx(graph, source=source))
+    except InputError as error:
+        raise error if error.place else InputError(str(error), Place(source)) from None
 
 
 def _names(graph: Any) -> dict[object, str]:

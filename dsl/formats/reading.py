@@ -3,20 +3,23 @@
 import re
 from importlib import import_module
 
+from gdag.dsl.formats.foreign import refuse_foreign
 from gdag.dsl.source import Source
 from gdag.dsl.spec import Spec
-from gdag.errors import InputError
+from gdag.errors import GdagError, InputError
 
-_PARSER = "gdag.dsl.parser"
 _ID = r'(?:"[^"\n]*+"|[^\s{}";<>]++)'
 _NO_EDGE = r"(?![^\n{\"]*(?:--|<-|->|o-o|@-))"
-_GAP = r"(?:\s++|(?://|\#).*+|/\*[^*]{0,200}+\*/){0,20}+"
+_GAP = r"(?>(?:\s++|(?://|\#).*+|/\*[^*]{0,200}+\*/){0,20})"
 
 # The line with which each format starts. The groups are named after the readers.
 _HEADER = re.compile(
     rf"""^[^\S\n]*+(?:
         (?P<dot>(?:strict\s++)?(?:di)?graph\b{_NO_EDGE}{_GAP}(?:{_ID}{_GAP})?\{{)
-      | (?P<dagitty>(?:p?dag|[mp]ag)\s*+\{{)
+      | (?P<dagitty>(?:strict[ ]++)?(?:p?dag|[mp]ag)(?:[ \t]++(?:[\w.]++|"[^"\n]*+"))?\s*+\{{)
+      | (?P<gml>graph\s*+\[\s*+(?:\w++\s*+[\["]|\w++\s++[-+.\d]|\#))
+      | (?P<graphml>(?:<[?!][^<>]*+>\s*+){{0,9}}<(?:\w++:)?graphml\b)
+      | (?P<bnlearn>(?:\[1\][ ]"|")?\[[^\[\]|,\n]++(?:\|[^\[\]|\n]++)?\]\s*+\[[^\[\],\n]++\])
       | (?P<tetrad>graph[ ]nodes[^\S\n]*+:|(?:\d++\.[ ]++)?[^\s"\#]++[ ](?:-->|<--|---)[ ]
             |\d++\.[ ]++[^\s"]++[ ][<o]-[>o][ ])
       | (?P<bif>network\b{_NO_EDGE}[^{{}}\n\[=]*+\s*+\{{)
@@ -24,8 +27,8 @@ _HEADER = re.compile(
     )""",
     re.I | re.M | re.X,
 )
-_COMMENTS = re.compile(r"(?:\s++|(?://|#).*+|/\*(?s:.*?)\*/)*+")
-_HIDDEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|(?:#|//).*|(?<=,)[-<>o]{2,3}(?![^,\n])')
+_COMMENTS = re.compile(r"(?>(?:\s++|(?://|#).*+|/\*(?s:.*?)\*/)*)")
+_HIDDEN = re.compile(r'"(?>(?:[^"\\\n]++|\\.)*)"?|(?:#|//).*|(?<=,)[-<>o]{2,3}(?![^,\n])')
 _STATEMENT = re.compile(
     r"->|<-|\w[ \t]*+--[ \t]*+\w|o-o|@-|_\|\|_|[⊥⫫]"
     r"|distribution\s*+\{|\[[^\[\]\n]{0,99}(?:latent|observed|hidden|unmeasured|selected|pos)"
@@ -35,7 +38,27 @@ _STATEMENT = re.compile(
 _NOT_A_TABLE = re.compile(r"[\[<>=←→↔]|\{(?!['}])|\s[-–—]+\s")
 _TWO_CELLS = re.compile(r"[^\s,;](?:[ \t]*+,[ \t]*+|[ \t]++|;)[^\s,;]")
 _FENCE = re.compile(r"^```\w*+[ \t]*+$", re.M)
+_DAGITTY_MARK = re.compile(r"<-|@-|-@|\[u=1\b")
+_NOT_DOT = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"|(?:#|//).*|=\s*+<.*|/\*(?s:.*?)(?:\*/|\Z)')
+# A script that does more than make one graph may change that graph.
+_R_CALL = re.compile(
+    r"""(?>(?:\s++|\#.*|library\(\w++\))*)(?:[\w.]++\s*+(?:<-|=)\s*+)?
+    (?:\w++::)?(?:dagitty|model2network)\(\s*+(?:'([^'\\]*+)'|"([^"\\]*+)")\s*+\)
+    (?>(?:[\s;]++|\#.*|(?:plot|print)\([\w.()\s]*\))*)""",
+    re.X,
+)
+# Mermaid and the Trivial Graph Format would be read, wrongly, as Tetrad's text and an edge list.
+_LOOKALIKE = re.compile(r"^[ \t]*+(?:flowchart|graph)[ \t]++[A-Z]{2}\b|^#[ \t]*+\n\s*+\d", re.M)
 _TABLES = (".csv", ".tsv", ".edges", ".edgelist")
+_SUFFIXES = {
+    ".dot": "dot",
+    ".gv": "dot",
+    ".bif": "bif",
+    ".json": "json",
+    ".gml": "gml",
+    ".graphml": "graphml",
+}
+_BLOCKS = re.compile(r".{1,500}[ \t][EOAU0-9,]++(?:[ \t]++@.*)?[ \t]*+$|[\w%.]++[ \t]*+$", re.M)
 
 
 def read_spec(text: str, source: str) -> Spec:
@@ -49,28 +72,63 @@ def read_spec(text: str, source: str) -> Spec:
     file = Source(text, source)
     if "```" in text:  # A graph that was copied from Markdown.
         file = Source(_FENCE.sub("", file.text), source)
-    module, start = _recognise(file)
-    spec: Spec = import_module(module).read(file, start)
+    if script := _R_CALL.fullmatch(file.text):
+        begin, end = script.span(script.lastindex or 0)
+        file = Source(re.sub(r".", " ", file.text[:begin]) + file.text[begin:end], source)
+    opening = _after_comments(file.text)
+    if _LOOKALIKE.search(file.text[opening : opening + 2000]):
+        refuse_foreign(file, opening)
+    reader, start = _recognise(file, opening)
+    try:
+        spec: Spec = import_module(f"{__package__}.{reader}").read(file, start)
+    except InputError:
+        if reader in ("dagitty", "edges", "tetrad", "bnlearn"):
+            refuse_foreign(file, opening)
+        raise
     return spec
 
 
-def _recognise(file: Source) -> tuple[str, int]:
-    """Return the reader's module, and where the graph starts."""
+def format_of(text: str, source: str) -> str | None:
+    """Return the name that `convert` has for a text's format. None means that it is no graph."""
+    try:
+        read_spec(text, source)
+    except GdagError:
+        return None
+    file = Source(text, source)
+    reader, start = _recognise(file, _after_comments(file.text))
+    return "gdag" if reader == "dagitty" and not _HEADER.match(file.text[start:]) else reader
+
+
+def _after_comments(text: str) -> int:
+    return comments.end() if (comments := _COMMENTS.match(text)) else 0
+
+
+def _recognise(file: Source, start: int) -> tuple[str, int]:
+    """Return the reader's module, and where the graph starts. dagitty's reads the language too."""
     text, name = file.text, file.name.lower()
-    start = comments.end() if (comments := _COMMENTS.match(text)) else 0
     # What stands above a header is a title or a web address, unless it is part of a graph.
     body = text[start : start + 10_000]
     if (header := _HEADER.search(body)) and not _STATEMENT.search(_bare(body[: header.start()])):
-        kind = header.lastgroup
-        return _PARSER if kind == "dagitty" else f"{__package__}.{kind}", start + header.start()
+        kind, start = str(header.lastgroup), start + header.start()
+        if kind == "bnlearn":
+            start += len(header[0].partition('[1] "')[1]) + len(header[0]) - len(header[0].lstrip())
+        marked = kind == "dot" and _DAGITTY_MARK.search(text, start)
+        if marked and _DAGITTY_MARK.search(_NOT_DOT.sub("", text[start:])):
+            kind = "dagitty"
+        return kind, start
     if name.endswith(_TABLES) and not re.search(r"\s(?:->|<-|<->)\s", text[:10_000]):
-        return f"{__package__}.edges", 0
-    for suffix, kind in ((".dot", "dot"), (".gv", "dot"), (".bif", "bif"), (".json", "json")):
+        return "edges", 0
+    for suffix, kind in _SUFFIXES.items():
         if name.endswith(suffix) and body and not _STATEMENT.search(_bare(body.partition("{")[0])):
-            return f"{__package__}.{kind}", start
+            return kind, start
+    if not name.endswith(".gdag") and _BLOCKS.match(text, start):
+        from gdag.dsl.formats import dagitty_blocks
+
+        if dagitty_blocks.recognised(file, start):
+            return "dagitty_blocks", start
     if not name.endswith((".gdag", ".dagitty")) and _is_table(text):
-        return f"{__package__}.edges", 0
-    return _PARSER, 0
+        return "edges", 0
+    return "dagitty", 0
 
 
 def _bare(text: str) -> str:

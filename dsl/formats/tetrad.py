@@ -7,6 +7,7 @@ import re
 
 from gdag.dsl.builder import Builder
 from gdag.dsl.diagram import Diagram
+from gdag.dsl.formats.names import renamed, some
 from gdag.dsl.names import spell
 from gdag.dsl.source import Source
 from gdag.dsl.spec import Spec
@@ -17,10 +18,11 @@ _TITLE = re.compile(
     r"(?:graph (nodes|edges)|graph [a-z ]*attributes|[a-z ]*triples[^:]*+)\s*+:", re.I
 )
 _NUMBER = re.compile(r"[0-9]++\.\s++")
-_MARK = re.compile(r"(?<=\s)[-<o]-[->o](?=\s)")
+_NO_EDGE = "..."  # A bootstrap lists the pairs that most of its samples did not join.
+_MARK = re.compile(r"(?<=\s)(?:[-<o]-[->o]|\.\.\.)(?=\s)")
 # What Tetrad knows of an edge may follow it: dd, pl and the like, or bootstrap frequencies.
 _NOTES = re.compile(r"\s(?:(?:dd|pd|nl|pl)(?:\s|$)|\[)")
-_UNSAFE = re.compile(r"[\s;,]|^[(\[#]|^//|^```|^[-<o]-[->o]$")
+_UNSAFE = re.compile(r"[\s;,]|^[(\[#]|^//|^```|^[-<o]-[->o]$|^\.\.\.$")
 _ROLES = {"()": "latent", "[]": "selected"}
 _SHORT = {"-->": "->", "<--": "<-", "---": "--"}
 _LONG = {short: long for long, short in _SHORT.items()}
@@ -78,20 +80,13 @@ def _read_edge(line: str, at: int, graph: Builder, listed: bool, source: Source)
             message = f"{spell(name)} is not one name; write one edge to a line"
             raise InputError(message, source.place(at))
         ends[i] = _read_node(name, at, graph)
-    graph.edge(ends[0], _SHORT.get(mark[0], mark[0]), ends[1], at)
+    if mark[0] != _NO_EDGE:
+        graph.edge(ends[0], _SHORT.get(mark[0], mark[0]), ends[1], at)
 
 
 def write(graph: Diagram) -> tuple[str, list[str]]:
     """Return the text, and what it leaves out or changes."""
-    names, taken, renamed = {}, set(graph.nodes), []
-    for old in graph.nodes:
-        names[old] = new = _UNSAFE.sub("_", old)
-        if new != old:
-            while names[old] in taken:
-                names[old] = f"{new}_{len(taken)}"
-                new += "_"
-            taken.add(names[old])
-            renamed.append(f"{spell(old)} is now {spell(names[old])}")
+    names, changes = renamed(graph.nodes, _UNSAFE, "_")
     shown = dict(names)
     shown |= {name: f"({names[name]})" for name in graph.latent}
     shown |= {name: f"[{names[name]}]" for name in graph.selected}
@@ -101,12 +96,7 @@ def write(graph: Diagram) -> tuple[str, list[str]]:
     tables = [graph.attributes, *graph.node_attributes.values(), *graph.edge_attributes.values()]
     losses = []
     if keys := sorted({key for table in tables for key in table}):
-        losses.append(f"Tetrad's text has no attributes, so these are left out: {_some(keys)}")
-    if renamed:
-        losses.append(f"Tetrad's text cannot hold some of the names: {_some(renamed)}")
+        losses.append(f"Tetrad's text has no attributes, so these are left out: {some(keys)}")
+    if changes:
+        losses.append(f"Tetrad's text cannot hold some of the names: {some(changes)}")
     return "\n".join([*lines, ""]), losses
-
-
-def _some(items: list[str]) -> str:
-    more = f" and {len(items) - 10:,} more" if len(items) > 10 else ""
-    return ", ".join(items[:10]) + more

@@ -1,28 +1,31 @@
-"""Split DOT or BIF into tokens, which a reader takes one at a time."""
+"""Split DOT, dagitty's text or BIF into tokens, which a reader takes one at a time."""
 
 import re
+import sys
 from functools import cached_property
 
 from gdag.dsl.source import Source
 from gdag.errors import InputError, Place
 
 COMMENT = r"//[^\n]*+|/\*.*?\*/"
-STRING = r'"(?:[^"\\]++|\\.)*+"'
+STRING = r'"(?>(?:[^"\\]++|\\.)*)"'
 
 _UNCLOSED = {'"': "quotation", "/*": "comment", "<": "<", "{": "{"}
 
 
 class Tokens:
-    """The tokens of a source from the offset `start` on. The last is "".
+    """The tokens of a source between the offsets `start` and `end`. The last is "".
 
     `current` is the next one to be taken, and `index` its number.
     """
 
-    def __init__(self, source: Source, start: int, token: str, comment: str = COMMENT) -> None:
-        self._source, self._start = source, start
+    def __init__(
+        self, source: Source, start: int, token: str, comment: str = COMMENT, end: int = sys.maxsize
+    ) -> None:
+        self._source, self._span = source, (start, end)
         # What is no token takes the rest of the text with it, so no part is scanned twice.
-        self._pattern = re.compile(rf"(?:\s++|{comment})*+({token}|.*)", re.S)
-        self._all: list[str] = self._pattern.findall(source.text, start)
+        self._pattern = re.compile(rf"(?>(?:\s++|{comment})*)({token}|.*)", re.S)
+        self._all: list[str] = self._pattern.findall(source.text, start, end)
         while self._all and not self._all[-1]:
             self._all.pop()
         if self._all and not re.fullmatch(token, self._all[-1], re.S):
@@ -60,9 +63,23 @@ class Tokens:
         """Return where a token is."""
         return self._source.place(self._offsets[index])
 
+    def offset(self, index: int) -> int:
+        """Return where in the text a token starts."""
+        return self._offsets[index]
+
+    @property
+    def previous(self) -> str:
+        """The token that was taken last."""
+        return self._all[self.index - 1]
+
+    def skipped(self) -> str:
+        """Return the white space and the comments before the current token."""
+        start = self._offsets[self.index - 1] + len(self.previous)
+        return self._source.text[start : self._offsets[self.index]]
+
     @cached_property
     def _offsets(self) -> list[int]:
-        found = self._pattern.finditer(self._source.text, self._start)
+        found = self._pattern.finditer(self._source.text, *self._span)
         return [token.start(1) if token[1] else token.start() for token in found]
 
 

@@ -47,7 +47,7 @@ _SPELLINGS: dict[str, Callable[[int, int], int]] = {
 }
 _OPERATORS = {sign: apply for signs, apply in _SPELLINGS.items() for sign in signs.split()}
 _NAME = r'(?:[\w.]+|"(?:[^"\\\n]|\\.)*")'
-_OPENING = re.compile(rf"(?:\s|#[^\n]*\n)*+{_NAME}(?:\s*=|(?:\s*,\s*{_NAME})*\s*~)")
+_OPENING = re.compile(rf"(?>(?:\s|#[^\n]*\n)*){_NAME}(?:\s*=|(?:\s*,\s*{_NAME})*\s*~)")
 _LAWS = "bit, uniform(3), bernoulli(1/4) or categorical(1/2, 1/4, 1/4)"
 
 

@@ -131,7 +131,7 @@ def _check_size(count: int, method: str) -> None:
 
 def _from_oracle(graph: Diagram, plan: Plan) -> Discovery:
     _check_size(len(graph.observed), plan.method)
-    skeleton = skeleton_of(graph.dag, plan.deadline)
+    skeleton = skeleton_of(graph.separation_dag, plan.deadline)
     sets = {ends: [given] for ends, (given, _) in skeleton.separators.items()}
     return _from_sets(skeleton.names, sets, plan)
 

@@ -115,7 +115,7 @@ def falsify(
     graph = as_graph(graph)
     check_alpha(alpha)
     corrected([], correction)
-    deadline, dag = Deadline(timeout), graph.dag
+    deadline, dag = Deadline(timeout), graph.separation_dag
     dag.refuse_selection("falsify")
     roles = Roles(graph.observed, (), ignore, categorical, numeric, counts)
     try:
@@ -134,7 +134,7 @@ def falsify(
 
 def _statements(graph: Diagram, deadline: Deadline) -> tuple[list[Independence], bool]:
     """Return the statements to test, and whether they hold every minimal separator."""
-    dag = graph.dag
+    dag = graph.separation_dag
     first = skeleton_of(dag, deadline).separators
     if len(first) <= MAX_STATEMENTS:
         listing = independencies(graph, limit=MAX_STATEMENTS, timeout=deadline.remaining)

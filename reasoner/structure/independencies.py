@@ -98,7 +98,7 @@ def independencies(
     graph = as_graph(graph)
     if limit < 1:
         raise InputError(f"the limit must be 1 or more, not {limit}")
-    dag, deadline = graph.dag, Deadline(timeout)
+    dag, deadline = graph.separation_dag, Deadline(timeout)
     if dag.n_observed > MAX_OBSERVED:
         raise LimitError(
             f"independencies takes up to {MAX_OBSERVED:,} observed nodes, not {dag.n_observed:,}; "

@@ -118,13 +118,13 @@ def separated(
         x, y, more_given, more_deleted = parse_independence(x)
         given = [*more_given, *as_names(given)]
         deleted = [*more_deleted, *as_names(deleted)]
-    query = numbered(graph.dag, (x, y or (), given, deleted))
+    query = numbered(graph.separation_dag, (x, y or (), given, deleted))
     return separation(graph, query, NEVER)
 
 
 def separation(graph: Diagram, query: NumberedQuery, deadline: Deadline) -> Separation:
     """Answer one numbered query, or raise `OutOfTime`."""
-    dag = graph.dag
+    dag = graph.separation_dag
     statement, below = Independence(*map(dag.named, query)), tuple[str, ...]()
     if query.deleted and (query.given or dag.selected):
         atoms = run_rules("below_deleted", dag, [query], deadline)
@@ -146,7 +146,7 @@ def separation(graph: Diagram, query: NumberedQuery, deadline: Deadline) -> Sepa
 
 def separated_many(graph: Diagram, queries: Iterable[Query]) -> list[bool]:
     """Return whether each `(x, y, given)` or `(x, y, given, deleted)` query separates."""
-    dag, rest = graph.dag, iter(queries)
+    dag, rest = graph.separation_dag, iter(queries)
     batch = list(islice(rest, ENOUGH_QUERIES))
     ground = grounding(dag, len(batch))
     if ground is None:

@@ -8,7 +8,7 @@ MAX_DEPTH = 50
 MAX_TOKENS = 5_000
 
 _TOKEN = re.compile(
-    r"""(?P<block>%\*) | (?P<comment>%.*) | (?P<string>"(?:[^"\\\n]|\\["\\n])*+")
+    r"""(?P<block>%\*) | (?P<comment>%.*) | (?P<string>"(?>(?:[^"\\\n]|\\["\\n])*)")
       | (?P<word>\#?[A-Za-z_][A-Za-z0-9_']*+)
       | (?P<number>0x[0-9A-Fa-f]+|0o[0-7]+|0b[01]+|[0-9]+) | \.\. | [^ \t\n]""",
     re.VERBOSE,

@@ -9,12 +9,14 @@ from gdag import Graph, InputError, convert, parse
 from helpers.diagrams import NAMES, edges_of, random_diagram
 from helpers.graphs import random_gdag
 
+RESERVED = ("graph", "node")
+
 
 @pytest.mark.parametrize("to", ["gdag", "dagitty", "dot"])
 def test_a_written_file_loads_back_equal(to):
     rng = random.Random(to)
     for _ in range(300):
-        graph = random_diagram(rng)
+        graph = random_diagram(rng, [v for v in NAMES if to != "dagitty" or v not in RESERVED])
         conversion = convert(graph, to)
         assert conversion.losses == ()
         assert parse(conversion, cycles=True) == graph, conversion

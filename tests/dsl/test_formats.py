@@ -82,7 +82,7 @@ def test_each_format_is_recognised_and_read(text, spec):
     ("name", "text", "line", "words"),
     [
         ("g.dot", "digraph {\na -> lung-cancer }", 2, "quotes"),
-        ("g.dot", "digraph {\na <-> b }", 2, "dir=both"),
+        ("g.dot", "digraph {\na <-> b; b -> c [dir=both] }", 2, "dir=both"),
         ("g.dot", "digraph {\na -> ;\n}", 2, "expected a name"),
         ("g.dot", "\ndigraph {\na -> b\n", 2, "never closed"),
         ("g.dot", 'digraph {\na -> "b\n}', 2, "never closed"),
@@ -145,7 +145,7 @@ def test_what_a_command_prints_as_json_is_a_graph(cli, command, expected):
 
 def test_a_discovered_pattern_is_a_graph(cli):
     pattern = parse(cli("discover", "--oracle", "bell", "--json").out)
-    assert pattern == parse("B o-> E <-> D <-o C")
+    assert pattern == parse("X o-> A <-> B <-o Y")
 
 
 def test_mutated_files_raise_nothing_but_our_errors():

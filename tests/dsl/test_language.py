@@ -111,7 +111,7 @@ def test_unknown_attributes_are_kept():
         ("A -> B\nB ->\n", (2, 5), "no node at its end"),
         ("A -> B, C", (1, 7), "{A B}"),
         ("A -> {}", (1, 3), "empty group"),
-        ("A -> {B -> C}", (1, 9), "only names"),
+        ("latent A; A -> {B -> C}", (1, 19), "only names"),
         ('A -> "B', (1, 6), "never closed"),
         ("dag {\nA -> B\n", (2, 7), "never closed"),
         ("A [latent\n", (1, 10), "never closed"),
@@ -214,6 +214,37 @@ def test_groups_cannot_multiply_past_the_limit():
         parse(f"{group} -> {group}")
 
 
+def test_a_pair_is_an_arrow():
+    assert Graph(edges=[("A", "B"), ["B", "<->", "C"]]) == parse("A -> B <-> C")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"edges": ["AB"]},
+        {"edges": [("A",)]},
+        {"edges": [("A", "->", "B", "C")]},
+        {"edges": [(1, 2)]},
+        {"edges": [(["A"], "B")]},
+        {"edges": [("A", ["->"], "B")]},
+        {"edges": "A -> B"},
+        {"edges": 3},
+        {"nodes": "A -> B"},
+        {"nodes": [("A", "B")]},
+        {"nodes": None},
+        {"latent": [["U"]]},
+    ],
+    ids=str,
+)
+def test_a_graph_is_not_built_from_the_wrong_types(arguments):
+    with pytest.raises(InputError):
+        Graph(**arguments)
+
+
+def test_one_latent_node_needs_no_list():
+    assert Graph(edges=[("gene", "A")], latent="gene") == parse("latent gene; gene -> A")
+
+
 def test_a_graph_is_immutable():
     graph = parse("A [pos=1]")
     with pytest.raises(AttributeError):
@@ -223,7 +254,7 @@ def test_a_graph_is_immutable():
 
 
 @pytest.mark.parametrize(
-    ("source", "words"), [("bel", "did you mean bell"), ("A -> B", "gdag.parse"), (None, "path")]
+    ("source", "words"), [("bel", "did you mean bell"), ("a--b.gdag", "no file"), (None, "path")]
 )
 def test_what_cannot_be_loaded_gets_a_hint(source, words):
     with pytest.raises(InputError, match=words):
