@@ -1,23 +1,31 @@
 """Draw a graph, or the picture that goes with an answer."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gdag.deadline import DEFAULT_TIMEOUT, Deadline
-from gdag.dsl.diagram import Diagram
+from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.names import spell
 from gdag.errors import InputError, LimitError, suggestion
-from gdag.files import StrPath, write_file
+from gdag.files import StrPath, protect, write_file
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Highlight, Lines, Picture
-from gdag.reasoner.display.picture.figure import figure
+from gdag.reasoner.display.picture.figure import Figure, figure
 from gdag.reasoner.display.picture.ink import sheet
 from gdag.reasoner.display.picture.raster import rendered
 from gdag.reasoner.display.picture.svg import to_svg
 from gdag.reasoner.display.picture.tikz import to_tex, to_tikz
+from gdag.reasoner.structure.graph import GraphLike, as_graph
 
-FORMATS = ("svg", "png", "pdf", "tikz", "tex")
+_SIGNATURES = {
+    "svg": rb"(?:\s*<[?!][^>]*>)*\s*<svg",
+    "png": rb"\x89PNG",
+    "pdf": rb"%PDF",
+    "tikz": rb"\s*\\(?:usetikzlibrary|begin\{tikzpicture)",
+    "tex": rb".*\\documentclass.*\{standalone\}",
+}
+FORMATS = tuple(_SIGNATURES)
 
 MAX_NODES, MAX_EDGES = 2_000, 5_000
 
@@ -53,20 +61,22 @@ class Drawing(Result):
 
 
 def draw(
-    subject: Diagram | Result,
+    subject: GraphLike | Result,
     path: StrPath | None = None,
     *,
     format: str | None = None,
     highlight: Highlight | None = None,
+    latex: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Drawing:
     """Draw a graph, or an answer's graph with its certificate or its open path highlighted.
 
     The format is that of the path's extension, or else SVG. "tikz" is a picture to put in a
-    document, and "tex" is a whole document.
+    document, and "tex" is a whole document. With `latex`, what stands between dollar signs in a
+    node's `label` is mathematics.
 
-    >>> from gdag import load, separated
-    >>> draw(separated(load("bell"), "B _||_ D | E"), "path.svg").format
+    >>> from gdag import separated
+    >>> draw(separated("bell", "X _||_ B | A"), "path.svg").format
     'svg'
     """
     deadline, picture = Deadline(timeout), _picture(subject, highlight)
@@ -76,33 +86,54 @@ def draw(
         cause = f"cannot draw as {format}" if format else f"{name} has no extension"
         raise InputError(f"{cause}; the formats are {', '.join(FORMATS)}")
     graph = picture.graph
+    if name is not None:
+        # A .tex file is more often a paper than a picture.
+        named = format != "tex" and name.lower().endswith(f".{format}")
+        signature = re.compile(_SIGNATURES[format])
+        inputs = [graph.source] if graph.source else []
+        protect(
+            name,
+            f"a picture in {format.upper()}",
+            lambda old: named or signature.match(old),
+            inputs,
+        )
     if len(graph.nodes) > MAX_NODES or len(graph.edges) > MAX_EDGES:
         message = f"a picture has at most {MAX_NODES:,} nodes and {MAX_EDGES:,} edges"
         raise LimitError(message, graph.place())
-    laid_out = figure(picture, deadline)
-    if format in ("png", "pdf"):
-        data = rendered(sheet(laid_out), format, deadline)
-    elif format == "svg":
-        data = to_svg(sheet(laid_out)).encode()
-    else:
-        data = (to_tikz if format == "tikz" else to_tex)(laid_out).encode()
+    try:
+        data = _written(figure(picture, deadline, latex), format, deadline)
+    except OutOfTime:
+        raise LimitError("the picture was not ready in time; give it a longer timeout") from None
     if name is not None:
         write_file(name, data)
     return Drawing(format, data, name, picture)
 
 
-def _picture(subject: Diagram | Result, highlight: Highlight | None) -> Picture:
+def _written(laid_out: Figure, format: str, deadline: Deadline) -> bytes:
+    if format in ("tikz", "tex"):
+        return (to_tikz if format == "tikz" else to_tex)(laid_out).encode()
+    labels = [spot.node.label for spot in laid_out.spots] + [note.label for note in laid_out.notes]
+    for label in labels:
+        if label.unknown:
+            message = f"only LaTeX can set {label.unknown[0]} in the label {label.tex}"
+            raise InputError(f"{message}; draw as .tex or .tikz")
+    if format == "svg":
+        return to_svg(sheet(laid_out)).encode()
+    return rendered(sheet(laid_out), format, deadline)
+
+
+def _picture(subject: GraphLike | Result, highlight: Highlight | None) -> Picture:
     blocks = subject.blocks() if isinstance(subject, Result) else ()
     picture = next((block for block in blocks if isinstance(block, Picture)), None)
-    if isinstance(subject, Diagram):
-        picture = Picture(subject)
     if picture is None:
-        raise InputError(f"this {type(subject).__name__} has no graph to draw; use gdag.load")
+        if isinstance(subject, Result) and not hasattr(subject, "graph"):
+            raise InputError(f"this {type(subject).__name__} has no graph to draw")
+        picture = Picture(as_graph(subject, cycles=True))
     if highlight is None:
         return picture
     known = set(picture.graph.nodes)
     ends = (name for a, _, b in highlight.edges for name in (a, b))
-    for name in (*highlight.nodes, *highlight.given, *highlight.deleted, *ends):
+    for name in (*highlight.nodes, *highlight.given, *highlight.deleted, *highlight.notes, *ends):
         if name not in known:
             raise InputError(f"the graph has no node {spell(name)}{suggestion(name, known)}")
     return Picture(picture.graph, highlight)

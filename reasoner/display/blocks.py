@@ -1,7 +1,7 @@
 """The pieces that an answer is made of, whatever it is shown on."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from gdag.dsl.diagram import Diagram, Edge
 
@@ -32,13 +32,15 @@ class Table:
 class Highlight:
     """What a certificate or an open path points at in a picture.
 
-    `edges` are drawn in the accent colour, and added if the graph lacks them.
+    `edges` are drawn in the accent colour, and added if the graph lacks them. `notes` are short
+    captions for some nodes, by name.
     """
 
     nodes: Sequence[str] = ()
     given: Sequence[str] = ()
     deleted: Sequence[str] = ()
     edges: Sequence[Edge] = ()
+    notes: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import Protocol
 
-from gdag.deadline import Deadline
+from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.writer import statements
 from gdag.errors import GdagError
 from gdag.reasoner.display.blocks import Block, Heading, Lines, Picture, Table
@@ -124,6 +124,8 @@ def _figure(picture: Picture) -> str:
     if nodes <= PICTURE_NODES and edges <= PICTURE_EDGES:
         try:
             laid_out = figure(picture, Deadline(_PICTURE_SECONDS))
+        except OutOfTime:
+            hint = "the picture takes too long to show here; gdag.draw gives it more time"
         except GdagError as error:
             hint = str(error)
         else:
@@ -135,7 +137,7 @@ def _figure(picture: Picture) -> str:
 def _caption(laid_out: Figure) -> str:
     """Explain the marks of a highlighted picture."""
     shown = {spot.look for spot in laid_out.spots} | {edge.look for edge in laid_out.strokes}
-    if shown <= {"plain"}:
+    if shown <= {"plain", "exposure", "outcome"}:
         return ""
     shapes = {spot.node.shape for spot in laid_out.spots}
     notes = [note for key, note in _LEGEND.items() if key in shown or key in shapes]

@@ -134,17 +134,95 @@ def test_names_stay_text_in_pdf(tmp_path):
     assert [name for name in ODD.nodes if name not in text] == []
 
 
-def test_the_tikz_compiles_and_names_stay_text(tmp_path):
+def compiled(document, folder):
     needs("pdflatex")
+    (folder / "odd.tex").write_text(document, encoding="utf-8")
+    command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "odd.tex"]
+    done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+    assert done.returncode == 0, done.stdout[-1000:]
+    assert b"Missing character" not in (folder / "odd.log").read_bytes()
+    return folder / "odd.pdf"
+
+
+def test_the_tikz_of_accented_and_greek_names_compiles(tmp_path):
+    blocks = [range(0xC0, 0x180), range(0x218, 0x21C), range(0x386, 0x3CF), range(0x1EA0, 0x1EFA)]
+    letters = "".join(chr(code) for block in blocks for code in block if chr(code).isalpha())
+    names = [letters[i : i + 12] for i in range(0, len(letters), 12)]
+    graph = Graph([*names, "e\u0301 ἀ ᾷ µ ϕ ϑ x² y₁ ≥"], [(names[0], "->", names[1])])
+    compiled(draw(graph, format="tex").text, tmp_path)
+    short = draw(parse("latent Λ₁; Λ₁ -> {é ά Ž}"), format="tex").text
+    assert "Λ" in pdf_text(compiled(short, tmp_path))
+
+
+def labelled(label):
+    return Graph(["x"], node_attributes={"x": {"label": label}})
+
+
+@pytest.mark.parametrize(
+    ("label", "latex", "pieces"),
+    [
+        ("X_1", False, ["X", "1"]),
+        ("X_{t-1}^2 now", False, ["X", "t-1", "2", " now"]),
+        ("blood_pressure", False, ["blood_pressure"]),
+        ("$\\alpha$ <b>", False, ["$\\alpha$ <b>"]),
+        ("two\\nlines", False, ["two lines"]),
+        ("\\N", False, ["x"]),
+        ("$\\Lambda_{AB}$", True, ["Λ", "AB"]),
+        ("\\bar{x}'", True, ["x\u0304′"]),
+        ("dose $\\mathrm{d}_0$", True, ["dose d", "0"]),
+    ],
+)
+def test_a_label_is_shown_with_its_subscripts(label, latex, pieces):
+    (text,) = elements(draw(labelled(label), latex=latex), "text")
+    assert list(text.itertext()) == pieces
+
+
+def test_a_name_has_no_subscripts_and_no_mathematics():
+    graph = Graph(["X_1", "$x$"])
+    assert [text.text for text in elements(draw(graph, latex=True), "text")] == ["$x$", "X_1"]
+    assert "$x$" not in draw(graph, format="tikz", latex=True).text
+
+
+def test_only_on_request_does_a_label_reach_latex(tmp_path):
+    graph = labelled("$\\frac{a}{b}$")
+    assert "\\frac" not in draw(graph, format="tikz").text
+    document = draw(graph, format="tex", latex=True).text
+    assert "$\\frac{a}{b}$" in document
+    with pytest.raises(InputError, match=r"only LaTeX can set \\frac"):
+        draw(graph, latex=True)
+    with pytest.raises(InputError, match="not closed"):
+        draw(labelled("$x_{1$"), format="tex", latex=True)
+    compiled(document, tmp_path)
+
+
+def test_a_label_with_a_subscript_stays_text_in_pdf(tmp_path):
+    assert "<b>&\\G" in pdf_text(draw(labelled("<b>&\\G_1"), tmp_path / "a.pdf").path)
+
+
+def test_roles_notes_and_the_labels_of_edges_stand_clear_of_the_nodes():
+    graph = parse('X [exposure]; Y [outcome]; Z -> X -> Y [label="β"]; X <-> Y')
+    drawn = laid_out(graph, notes={"Z": "Alice", "X": "shows x"})
+    assert [spot.look for spot in drawn.spots] == ["exposure", "outcome", "plain"]
+    captions = [note.label.spans[0].text for note in drawn.notes]
+    assert captions == ["exposure, shows x", "outcome", "Alice", "β", "β"]
+    for note in drawn.notes:
+        for node, centre, _ in drawn.spots:
+            assert not any(node.covers(point - centre, 0) for point in note.outline())
+
+
+@pytest.mark.parametrize("name", ["bell", "triangle", *(f"hlp-{i}" for i in range(13, 22))])
+def test_arrowheads_do_not_collide(name):
+    heads = [shape.get("points").split() for shape in elements(draw(load(name)), "polygon")]
+    middles = [complex(*map(float, head[2].split(","))) for head in heads if len(head) == 4]
+    assert min(abs(a - b) for a, b in combinations(middles, 2)) > 5
+
+
+def test_the_tikz_compiles_and_names_stay_text(tmp_path):
     pattern = parse("X1 o-> λ o-o Y; S [selected]; Y -> S -> Y -> Y; X1 <-> Y", cycles=True)
     others = [gdag.classify(load("instrumental")), pattern]
     pictures = "".join(draw(subject, format="tikz").text for subject in others)
     document = draw(ODD, format="tex").text.replace("\\end{doc", pictures + "\\end{doc")
-    (tmp_path / "odd.tex").write_text(document, encoding="utf-8")
-    command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "odd.tex"]
-    done = subprocess.run(command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True)
-    assert done.returncode == 0, done.stdout[-1000:]
-    text = pdf_text(tmp_path / "odd.pdf")
+    text = pdf_text(compiled(document, tmp_path))
     assert [name for name in HOSTILE if name not in text] == ["50%_x"]  # TeX draws _ as a rule.
     assert "50%" in text
 

@@ -7,15 +7,20 @@ from typing import Literal, NamedTuple
 
 from gdag.deadline import Deadline
 from gdag.dsl.diagram import SYMMETRIC_MARKS, Edge
+from gdag.dsl.names import one_line
 from gdag.dsl.positions import position
 from gdag.reasoner.display.blocks import Picture
-from gdag.reasoner.display.picture.curves import Curve, arc, bent, samples, trimmed
+from gdag.reasoner.display.picture.curves import Curve, arc, bent, point_at, samples, trimmed
+from gdag.reasoner.display.picture.labels import Label, Span, label_of
 from gdag.reasoner.display.picture.layout import Layout, Link, lay_out
 from gdag.reasoner.display.picture.nodes import Node, nodes_of
+from gdag.reasoner.display.picture.notes import Note, placed
 
-Look = Literal["plain", "marked", "given", "deleted", "added"]
+Look = Literal["plain", "marked", "given", "deleted", "added", "exposure", "outcome"]
 
+_ROLES: tuple[Look, ...] = ("exposure", "outcome")
 _CELL = 48
+_HEAD_ROOM = 6.5
 _MAX_PULL = 10_000
 _CAREFUL_EDGES = 400
 _BENDS = (0, 0.08, -0.08, 0.16, -0.16, 0.25, -0.25, 0.35, -0.35)
@@ -43,12 +48,13 @@ class Figure:
 
     spots: Sequence[Spot]
     strokes: Sequence[Stroke]
+    notes: Sequence[Note] = ()
 
 
-def figure(picture: Picture, deadline: Deadline) -> Figure:
-    """Lay out a picture. A highlight does not move the nodes."""
+def figure(picture: Picture, deadline: Deadline, latex: bool = False) -> Figure:
+    """Lay out a picture, whose labels may be `latex`. A highlight does not move the nodes."""
     graph, highlight = picture.graph, picture.highlight
-    nodes, number = nodes_of(graph), {name: v for v, name in enumerate(graph.nodes)}
+    nodes, number = nodes_of(graph, latex), {name: v for v, name in enumerate(graph.nodes)}
     if not nodes:
         return Figure((), ())
 
@@ -60,11 +66,13 @@ def figure(picture: Picture, deadline: Deadline) -> Figure:
     given = ((number[name], position(found)) for name, found in graph.node_attributes.items())
     fixed = {v: point for v, point in given if point is not None}
     layout = lay_out(nodes, links, fixed, deadline)
-    looks: dict[str, Look] = dict.fromkeys(highlight.nodes, "marked")
+    looks = {name: role for role in _ROLES for name in graph.flagged(role)}
+    looks.update(dict.fromkeys(highlight.nodes, "marked"))
     looks.update(dict.fromkeys(highlight.given, "given"))
     looks.update(dict.fromkeys(highlight.deleted, "deleted"))
     spots = [
-        Spot(n, c, looks.get(n.name, "plain")) for n, c in zip(nodes, layout.centres, strict=True)
+        Spot(node, centre, looks.get(name, "plain"))
+        for name, node, centre in zip(graph.nodes, nodes, layout.centres, strict=True)
     ]
 
     edge_looks: dict[Link, Look] = {
@@ -80,17 +88,51 @@ def figure(picture: Picture, deadline: Deadline) -> Figure:
     }
     curves = _Router(spots, layout, pulls).curves(list(edge_looks))
     strokes = [Stroke(each, curves[each], look) for each, look in edge_looks.items()]
-    return Figure(spots, strokes)
+
+    wanted = []
+    for name, spot in zip(graph.nodes, spots, strict=True):
+        words = [role for role in _ROLES if role in graph.node_attributes.get(name, ())]
+        if caption := ", ".join(filter(None, [*words, highlight.notes.get(name)])):
+            wanted.append((Label((Span(one_line(caption)),)), spot.centre))
+    for edge, found in graph.edge_attributes.items():
+        if (found.get("label") or "").strip():
+            curve = curves[link(edge)]
+            wanted.append(
+                (label_of("", found["label"], latex), point_at(curve, len(curve) // 3 / 2))
+            )
+    careful = wanted and len(strokes) <= _CAREFUL_EDGES
+    ink = [point for stroke in strokes for point in samples(stroke.curve, 4)] if careful else []
+    return Figure(spots, strokes, placed(wanted, [spot[:2] for spot in spots], ink, deadline))
+
+
+class _End(NamedTuple):
+    """Where an edge meets a node: its tip, the back of an arrowhead there, and if it has a mark."""
+
+    tip: complex
+    back: complex
+    marked: bool
+
+    def crowds(self, other: "_End") -> bool:
+        room = _HEAD_ROOM * (self.marked + other.marked) / 2
+        return abs(self.back - other.back) < room or abs(self.tip - other.tip) < room / 2
+
+
+def _ends(curve: Curve, mark: str) -> list[_End]:
+    ends = []
+    for (tip, control), sign in ((curve[:2], mark[0]), (curve[:-3:-1], mark[-1])):
+        ends.append(_End(tip, tip + 8 * (control - tip) / (abs(control - tip) or 1), sign != "-"))
+    return ends
 
 
 class _Router:
-    """Finds for each edge the straightest curve that keeps clear of the other nodes."""
+    """Finds for each edge the straightest curve that keeps clear of nodes and arrowheads."""
 
     def __init__(self, spots: Sequence[Spot], layout: Layout, pulls: dict[Link, complex]) -> None:
         self.spots, self.routes, self.pulls = spots, layout.routes, pulls
         self.middle = sum(spot.centre for spot in spots) / len(spots)
         self.grid: defaultdict[tuple[float, float], list[int]] = defaultdict(list)
         self.taken: defaultdict[frozenset[int], list[complex]] = defaultdict(list)
+        self.ends: defaultdict[int, list[_End]] = defaultdict(list)
 
     def curves(self, links: Sequence[Link]) -> dict[Link, Curve]:
         careful = len(links) <= _CAREFUL_EDGES
@@ -103,19 +145,27 @@ class _Router:
                     self.grid[x, y].append(v)
         curves = {}
         causal = all(mark in ("->", "<->") for _, mark, _ in links)
-        # Where two edges join one pair, the arrow gets the straight line.
-        for number, link in sorted(enumerate(links), key=lambda item: item[1][1] != "->"):
-            u, _, v = link
-            best: tuple[float, Curve] | None = None
+
+        def precedence(number: int) -> tuple[bool, float]:
+            """An arrow gets the straight line before another edge, and a short one first."""
+            u, mark, v = links[number]
+            return mark != "->", round(abs(self.spots[u].centre - self.spots[v].centre))
+
+        for number in sorted(range(len(links)), key=precedence):
+            u, mark, v = link = links[number]
+            best: tuple[float, Curve, Curve] | None = None
             for curve in self.candidates(number, link, causal):
-                cost = self.obstacles(curve, u, v) if careful else 0
+                shown = self.clipped(self.clipped(curve[::-1], v)[::-1], u)
+                cost = self.obstacles(curve, u, v) + self.crowding(shown, link) if careful else 0
                 if best is None or cost < best[0]:
-                    best = cost, curve
+                    best = cost, curve, shown
                 if not cost:
                     break
             assert best is not None
-            self.taken[frozenset((u, v))].append(_waist(best[1]))
-            curves[link] = self.clipped(self.clipped(best[1][::-1], v)[::-1], u)
+            _, curve, curves[link] = best
+            self.taken[frozenset((u, v))].append(_waist(curve))
+            for w, end in zip((u, v), _ends(curves[link], mark), strict=True):
+                self.ends[w].append(end)
         return curves
 
     def candidates(self, number: int, link: Link, causal: bool) -> Iterator[Curve]:
@@ -150,6 +200,11 @@ class _Router:
                     if node.covers(point - centre, 3 if node.lines else 7):
                         count += 1 + 3 * node.covers(point - centre, 0)
         return count
+
+    def crowding(self, curve: Curve, link: Link) -> float:
+        """Return less than an obstacle's cost for each end at which the curve touches a mark."""
+        ends = zip(link[::2], _ends(curve, link[1]), strict=True)
+        return 0.4 * sum(any(map(end.crowds, self.ends[w])) for w, end in ends)
 
     def clipped(self, curve: Curve, v: int) -> Curve:
         node, centre, _ = self.spots[v]

@@ -1,11 +1,12 @@
 """Call the Graphviz that pygraphviz brings with it."""
 
+import math
 import threading
 from importlib.util import find_spec
 
-from gdag.asp.sandbox import Crashed, isolated
-from gdag.deadline import Deadline, OutOfTime
-from gdag.errors import GdagError, LimitError
+from gdag.asp.children import bounded
+from gdag.deadline import Deadline
+from gdag.errors import GdagError, LimitError, TooLarge
 
 # Graphviz keeps its state in global variables.
 _LOCK = threading.Lock()
@@ -15,13 +16,11 @@ def run(dot: str, program: str, output: str, deadline: Deadline, *, quick: bool 
     """Return what a program prints. Only a `quick` job runs here, where it cannot be stopped."""
     if find_spec("pygraphviz") is None:
         raise GdagError('pictures need the extra "draw": pip install "pygraphviz>=2"')
-    if quick:
-        return _run(dot, program, output, deadline)
     try:
-        return isolated(_run, dot, program, output, deadline=deadline)
-    except OutOfTime:
-        raise LimitError("the picture was not ready in time; give it a longer timeout") from None
-    except (Crashed, MemoryError, ValueError):
+        return bounded(
+            _run, dot, program, output, deadline=deadline, steps=0 if quick else math.inf
+        )
+    except (TooLarge, ValueError):
         raise LimitError("Graphviz could not draw this graph; try a part of it") from None
 
 

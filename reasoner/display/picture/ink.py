@@ -5,9 +5,12 @@ from typing import Literal, NamedTuple
 
 from gdag.reasoner.display.picture.curves import Curve, trimmed
 from gdag.reasoner.display.picture.figure import Figure, Look, Spot, Stroke
+from gdag.reasoner.display.picture.labels import Line
 from gdag.reasoner.display.picture.nodes import LINE_HEIGHT
+from gdag.reasoner.display.picture.notes import NOTE_SIZE
 
 WHITE = "#ffffff"
+NOTE_COLOUR = "#404040"
 FONTS = ("Times New Roman", "Liberation Serif", "Times", "serif")
 
 _MARGIN = 6
@@ -29,6 +32,8 @@ PENS: dict[Look, Pen] = {
     "given": Pen("#000000", "#c9c9c9"),
     "deleted": Pen("#999999", dashed=True),
     "added": Pen("#c8420a", width=1.4, dashed=True),
+    "exposure": Pen("#000000", "#d5ecc2"),
+    "outcome": Pen("#000000", "#cfe3f7"),
 }
 
 
@@ -43,7 +48,7 @@ class Path(NamedTuple):
 class Text(NamedTuple):
     """A line of text, by the middle of its baseline."""
 
-    text: str
+    line: Line
     point: complex
     size: float
     italic: bool
@@ -65,6 +70,8 @@ def sheet(figure: Figure) -> Sheet:
         reach = node.half_width * (1.08 if node.lines else 1)
         depth = node.depth / (2 if node.shape == "triangle" and not node.lines else 1)
         points += [centre + complex(reach, node.radius), centre - complex(reach, depth)]
+    for note in figure.notes:
+        points += [note.centre + 1.08 * note.corner, note.centre - 1.08 * note.corner]
     xs, ys = [p.real for p in points] or [0], [p.imag for p in points] or [0]
     low = complex(min(xs) - _MARGIN, min(ys) - _MARGIN)
     marks: list[Path | Text] = []
@@ -72,6 +79,8 @@ def sheet(figure: Figure) -> Sheet:
         marks += _edge(stroke._replace(curve=[point - low for point in stroke.curve]))
     for spot in figure.spots:
         marks += _node(spot._replace(centre=spot.centre - low))
+    for label, centre in figure.notes:
+        marks.append(Text(label.spans, centre - low - 3j, NOTE_SIZE, False, NOTE_COLOUR))
     return Sheet(complex(max(xs) + _MARGIN, max(ys) + _MARGIN) - low, marks)
 
 
@@ -84,8 +93,10 @@ def _node(spot: Spot) -> Iterator[Path | Text]:
         yield Path("circle", [centre, centre + node.radius], pen)
     colour = "#808080" if look == "deleted" else "#000000"
     if not node.lines:
-        size = 14 if len(node.name) == 1 else 13
-        yield Text(node.name, centre - 4.4j - 0.3, size, not node.name.isdigit(), colour)
+        text = "".join(span.text for span in node.label.spans)
+        size = 14 if len(text) == 1 else 13
+        lift = 1.5j if any(span.script == "sub" for span in node.label.spans) else 0
+        yield Text(node.label.spans, centre - 4.4j - 0.3 + lift, size, not text.isdigit(), colour)
     for row, line in enumerate(node.lines, 1):
         yield Text(line, centre - (5.5 + LINE_HEIGHT * row) * 1j, 12, False, colour)
 

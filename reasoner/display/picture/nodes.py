@@ -2,13 +2,13 @@
 
 import cmath
 import math
-import textwrap
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from gdag.dsl.diagram import Diagram
+from gdag.reasoner.display.picture.labels import SCRIPT_SIZE, Label, Line, label_of
 
 Shape = Literal["triangle", "circle", "square"]
 
@@ -26,12 +26,12 @@ _WIDTHS = {**dict.fromkeys("iljtfrI.,:;!'|()[]/- ", 0.33), **dict.fromkeys("mwMW
 
 @dataclass(frozen=True)
 class Node:
-    """A shape round the origin, with its name inside it or, in `lines`, below it."""
+    """A shape round the origin, with its label inside it or, in `lines`, below it."""
 
-    name: str
+    label: Label
     shape: Shape
     radius: float
-    lines: tuple[str, ...] = ()
+    lines: tuple[Line, ...] = ()
 
     @cached_property
     def corners(self) -> list[complex]:
@@ -45,7 +45,7 @@ class Node:
 
     @cached_property
     def _widths(self) -> list[float]:
-        return [_width(line) for line in self.lines]
+        return [width(line) for line in self.lines]
 
     @cached_property
     def depth(self) -> float:
@@ -66,27 +66,43 @@ class Node:
         return inside and abs(point) < self.radius + margin
 
 
-def nodes_of(graph: Diagram) -> list[Node]:
-    """Return the nodes in the graph's order. Names go inside only if all of them are short."""
+def nodes_of(graph: Diagram, latex: bool) -> list[Node]:
+    """Return the nodes in the graph's order. Labels go inside only if all of them are short."""
     shapes: dict[str, Shape] = dict.fromkeys(graph.nodes, "triangle")
     shapes.update(dict.fromkeys(graph.latent, "circle"))
     shapes.update(dict.fromkeys(graph.selected, "square"))
+    labelled = [
+        (label_of(name, graph.node_attributes.get(name, {}).get("label"), latex), shape)
+        for name, shape in shapes.items()
+    ]
     longest = dict.fromkeys(_INSIDE, 1)
-    for name, shape in shapes.items():
-        longest[shape] = max(longest[shape], len(name) + sum(map(_is_wide, name)))
+    for label, shape in labelled:
+        longest[shape] = max(longest[shape], _length(label.spans))
     if all(longest[shape] <= len(radii) for shape, radii in _INSIDE.items()):
-        return [Node(name, s, _INSIDE[s][longest[s] - 1]) for name, s in shapes.items()]
-    return [Node(name, shape, _MARKER[shape], _wrapped(name)) for name, shape in shapes.items()]
+        return [Node(label, s, _INSIDE[s][longest[s] - 1]) for label, s in labelled]
+    return [Node(label, shape, _MARKER[shape], label.lines()) for label, shape in labelled]
 
 
-def _wrapped(name: str) -> tuple[str, ...]:
-    return tuple(textwrap.wrap(name, 18, break_long_words=False, break_on_hyphens=False))
+def _length(line: Line) -> int:
+    """Count the room that a line needs, in letters."""
+    room = 0.0
+    for text, script in line:
+        letters = sum(2 if _is_wide(c) else 1 for c in text if not unicodedata.combining(c))
+        room += letters * (0.6 if script else 1)
+    return math.ceil(room)
 
 
-def _width(line: str) -> float:
+def width(line: Line) -> float:
     """Estimate a line's width in 12-point Times, so that no font decides the layout."""
-    ems = (_WIDTHS.get(c, 1 if _is_wide(c) else 0.69 if c.isupper() else 0.5) for c in line)
-    return 12 * sum(ems)
+    return 12 * sum(_em(c) * (SCRIPT_SIZE if script else 1) for text, script in line for c in text)
+
+
+def _em(character: str) -> float:
+    if unicodedata.combining(character):
+        return 0
+    return _WIDTHS.get(
+        character, 1 if _is_wide(character) else 0.69 if character.isupper() else 0.5
+    )
 
 
 def _is_wide(character: str) -> bool:

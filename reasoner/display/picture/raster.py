@@ -1,5 +1,7 @@
 """Write a sheet as PNG or PDF, by having Graphviz render it as a graph's background."""
 
+from html import escape
+
 from gdag.deadline import Deadline
 from gdag.dsl.names import quote
 from gdag.reasoner.display.picture import graphviz
@@ -29,8 +31,12 @@ def rendered(sheet: Sheet, output: str, deadline: Deadline) -> bytes:
 def _text(mark: Text) -> str:
     """Return the attributes of a node that shows only a line of text."""
     middle = f"{mark.point.real:.2f},{mark.point.imag + 0.33 * mark.size:.2f}"
-    font = f"{','.join(FONTS)},{' Italic' * mark.italic}"
-    label = quote(mark.text.replace("&", "&amp;"))
+    font = f"{','.join(FONTS)},{' Italic' if mark.italic else ''}"
+    if any(script for _, script in mark.line):
+        spans = ((escape(text).replace("\\", "\\\\"), script) for text, script in mark.line)
+        label = f"<{''.join(f'<{s}>{text}</{s}>' if s else text for text, s in spans)}>"
+    else:
+        label = quote("".join(text for text, _ in mark.line).replace("&", "&amp;"))
     return (
         f'label={label}, pos="{middle}", '
         f'fontname="{font}", fontsize={mark.size}, fontcolor="{mark.colour}"'

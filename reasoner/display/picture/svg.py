@@ -3,6 +3,9 @@
 from html import escape
 
 from gdag.reasoner.display.picture.ink import FONTS, WHITE, Path, Sheet, Text
+from gdag.reasoner.display.picture.labels import SCRIPT_SIZE
+
+_DROPS = {"": 0.0, "sub": 0.25, "sup": -0.38}
 
 
 def to_svg(sheet: Sheet) -> str:
@@ -21,10 +24,16 @@ def to_svg(sheet: Sheet) -> str:
 
 
 def _text(mark: Text, height: float) -> str:
-    slant = ' font-style="italic"' * mark.italic
+    slant = ' font-style="italic"' if mark.italic else ""
+    content, level = "", 0.0
+    for text, script in mark.line:
+        drop = _DROPS[script] * mark.size
+        size = mark.size * SCRIPT_SIZE if script else mark.size
+        span = f'<tspan dy="{drop - level:.1f}" font-size="{size:.1f}">{escape(text)}</tspan>'
+        content, level = content + (span if drop != level else escape(text)), drop
     return (
         f'<text x="{mark.point.real:.1f}" y="{height - mark.point.imag:.1f}" '
-        f'font-size="{mark.size}"{slant} fill="{mark.colour}">{escape(mark.text)}</text>'
+        f'font-size="{mark.size}"{slant} fill="{mark.colour}">{content}</text>'
     )
 
 
@@ -38,5 +47,5 @@ def _path(mark: Path, height: float) -> str:
         shape = f'polygon points="{first} {" ".join(rest)}" fill="{pen.fill}"'
     else:
         shape = f'path d="M{first} C{" ".join(rest)}" fill="none"'
-    dashes = ' stroke-dasharray="4 2.5"' * pen.dashed
+    dashes = ' stroke-dasharray="4 2.5"' if pen.dashed else ""
     return f'<{shape} stroke="{pen.colour}" stroke-width="{pen.width:g}"{dashes}/>'

@@ -1,14 +1,20 @@
 """Write a figure as TikZ, with named nodes and styles, so that an author can adjust it."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from gdag.reasoner.display.picture.figure import Figure, Spot, Stroke
 from gdag.reasoner.display.picture.ink import PENS
+from gdag.reasoner.display.picture.labels import Line
+from gdag.reasoner.display.picture.tex import escaped
 
 _UNIT = 0.75
 """TeX's points to one of ours: a document's letters are smaller than a screen's."""
 
+# A small installation of TeX lacks the class that crops the page.
+_CLASS = (
+    r"\IfFileExists{standalone.cls}{\documentclass[tikz,border=4pt]{standalone}}"
+    r"{\documentclass{article}\usepackage{tikz}\pagestyle{empty}}"
+)
 _LIBRARIES = r"\usetikzlibrary{arrows.meta,shapes.geometric}"
 _ROLES = {"triangle": "observed", "circle": "latent", "square": "selected"}
 _SHAPES = {
@@ -17,22 +23,8 @@ _SHAPES = {
     "square": "regular polygon, regular polygon sides=4",
 }
 _TIPS = {"-": "", "<": "Stealth", ">": "Stealth", "o": "{Circle[open]}"}
-_ESCAPES = {
-    **{character: "\\" + character for character in "#%&{}"},
-    **{character: rf"\texttt{{\char{ord(character)}}}" for character in '"$\\^~'},
-    "_": r"\_",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "`": r"\texttt{\char18}",
-    "-": "-{}",
-    "'": "'{}",
-    "[": "{[}",
-    "]": "{]}",
-}
-_GREEK = "ΓΔΘΛΞΠΣΥΦΨΩαβγδεζηθικλμνξπρστυφχψω"
-_LIKE_LATIN = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
-_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+_MATHEMATICS = {"": "%s", "sub": "_{%s}", "sup": "^{%s}"}
+_SCRIPTS = {"": "%s", "sub": r"\textsubscript{%s}", "sup": r"\textsuperscript{%s}"}
 
 
 def to_tikz(figure: Figure) -> str:
@@ -42,8 +34,8 @@ def to_tikz(figure: Figure) -> str:
 
 def to_tex(figure: Figure) -> str:
     """Return a document that holds only the picture."""
-    preamble = f"\\documentclass[tikz,border=4pt]{{standalone}}\n{_LIBRARIES}\n"
-    return f"{preamble}\\begin{{document}}\n{_picture(figure)}\\end{{document}}\n"
+    head = f"{_CLASS}\n{_LIBRARIES}\n\\begin{{document}}\n"
+    return f"{head}{_picture(figure)}\\end{{document}}\n"
 
 
 def _picture(figure: Figure) -> str:
@@ -69,6 +61,10 @@ def _picture(figure: Figure) -> str:
         options.append(f"{look} link/.style={{link, {style}}}")
     lines = [_node(v, spot) for v, spot in enumerate(spots)]
     lines += [_edge(stroke, spots) for stroke in figure.strokes]
+    for label, centre in figure.notes:
+        lines.append(rf"\node[note] at {_point(centre)} {{{label.tex or _text(label.spans)}}};")
+    if figure.notes:
+        options.append(r"note/.style={inner sep=0pt, font=\scriptsize, text=black!75}")
     head = "\\begin{tikzpicture}[\n  " + ",\n  ".join(options) + "]\n"
     return head + "".join(f"  {line}\n" for line in lines) + "\\end{tikzpicture}\n"
 
@@ -79,7 +75,7 @@ def _colour(code: str) -> str:
 
 
 def _line(width: float, dashed: bool) -> str:
-    return ", thick" * (width > 1) + ", densely dashed" * dashed
+    return (", thick" if width > 1 else "") + (", densely dashed" if dashed else "")
 
 
 def _node(v: int, spot: Spot) -> str:
@@ -87,12 +83,19 @@ def _node(v: int, spot: Spot) -> str:
     style = _ROLES[node.shape] + (f", {look}" if look != "plain" else "")
     shape = rf"\node[{style}] (n{v}) at {_point(centre)} {{}};"
     if node.lines:
-        name = r"\\".join(map(_escaped, node.lines))
+        name = node.label.tex or r"\\".join(map(_text, node.lines))
         return rf"{shape} \node[name below] at (n{v}.south) {{{name}}};"
-    name = _escaped(node.name)
-    if node.name.isascii() and node.name.isalnum():
-        name = f"${name}$" if len(name) == 1 else rf"\small$\mathit{{{name}}}$"
+    spans = node.label.spans
+    name = node.label.tex or _text(spans)
+    if not node.label.tex and all(text.isascii() and text.isalnum() for text, _ in spans):
+        name = f"${''.join(_MATHEMATICS[script] % _italic(text) for text, script in spans)}$"
+    if sum(len(text) for text, _ in spans) > 1:
+        name = rf"\small {name}"
     return rf"{shape} \node at (n{v}) {{{name}}};"
+
+
+def _italic(word: str) -> str:
+    return word if len(word) == 1 or word.isdigit() else rf"\mathit{{{word}}}"
 
 
 def _edge(stroke: Stroke, spots: Sequence[Spot]) -> str:
@@ -119,14 +122,5 @@ def _point(point: complex) -> str:
     return f"({point.real:.1f},{point.imag:.1f})"
 
 
-def _escaped(text: str) -> str:
-    return "".join(map(_character, text))
-
-
-def _character(character: str) -> str:
-    if character in _GREEK:
-        _, case, _, letter = unicodedata.name(character).lower().replace("md", "mbd").split()
-        return f"$\\{letter.title() if case == 'capital' else letter}$"
-    if character in _SUBSCRIPTS:
-        return f"$_{_SUBSCRIPTS.index(character)}$"
-    return _ESCAPES.get(character) or _LIKE_LATIN.get(character, character)
+def _text(line: Line) -> str:
+    return "".join(_SCRIPTS[script] % escaped(text) for text, script in line)
