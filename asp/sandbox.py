@@ -7,15 +7,15 @@ parent does, and unlike `multiprocessing` it never imports the user's script.
 
 import os
 import pickle
-import queue
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Self, TypeVar
 
 from gdag.deadline import Deadline
 
@@ -27,7 +27,7 @@ _GRACE = 0.3
 _SET_PARENT_DEATH_SIGNAL = 1
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from gdag.asp.sandbox import serve; serve()"
+    "from gdag.asp.sandbox import serve; serve(int(sys.argv[1]))"
 )
 # Thread pools reserve address space, which counts against the limit.
 _FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "POLARS_MAX_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
@@ -55,7 +55,7 @@ class Sandbox:
         if self._child is None or self._errors is None:
             self._errors = tempfile.TemporaryFile()  # noqa: SIM115
             self._child = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START],
+                [sys.executable, "-P", "-c", _START, str(os.getpid())],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._errors,
@@ -110,30 +110,23 @@ class Sandbox:
         self.close()
 
 
-def isolated(function: Callable[..., T], *arguments: object, deadline: Deadline) -> T:
-    """Make one call in a sandbox of its own."""
-    with Sandbox() as sandbox:
-        return sandbox.call(function, *arguments, deadline=deadline)
-
-
-def serve() -> None:
+def serve(parent: int) -> None:
     """Answer requests until the parent ends. This is the child's main function."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
     if sys.platform == "linux":
         import ctypes
         import resource
 
-        # Graphviz holds the interpreter's lock, which keeps `_listen` from noticing the end.
+        # Graphviz holds the interpreter's lock, which keeps `_follow` from noticing the end.
         # This also fires if only the thread that started the child ends.
         ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
         with suppress(ValueError):  # A lower limit is in force already.
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
     try:
         while True:
-            function, arguments, seconds = requests.get()
+            function, arguments, seconds = pickle.load(sys.stdin.buffer)
             try:
                 reply = pickle.dumps((True, function(*arguments, Deadline(seconds))))
             except Exception as error:
@@ -144,11 +137,21 @@ def serve() -> None:
         _leave()
 
 
-def _listen(requests: "queue.SimpleQueue[Any]") -> None:
-    # The parent holds standard input open for as long as it lives.
+def _follow(parent: int) -> None:
+    """End this process when its parent has ended.
+
+    Waiting for standard input to close would be simpler, but on Windows a thread that reads a
+    pipe deadlocks with the import of numpy.
+    """
     try:
-        while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+        if sys.platform == "win32":
+            import _winapi
+
+            process = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+            _winapi.WaitForSingleObject(process, _winapi.INFINITE)
+        else:
+            while os.getppid() == parent:
+                time.sleep(_GRACE)
     finally:
         _leave()
 

@@ -1,7 +1,15 @@
 """The errors that gdag raises, and the pieces that their messages share."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def visible(text: str) -> str:
+    """Return the text with an escape, as in JSON, for each character that steers a terminal."""
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 class Place(NamedTuple):
@@ -26,7 +34,7 @@ class GdagError(Exception):
     """A fault that the user can mend. The command line shows it without a traceback."""
 
     def __init__(self, message: str, place: Place | None = None) -> None:
-        super().__init__(place.locate(message) if place else message)
+        super().__init__(visible(place.locate(message) if place else message))
         self.place = place
 
 

@@ -3,8 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -27,6 +27,8 @@ def opened(path: StrPath) -> Iterator[TextIO]:
     A failure to read it, or a `UnicodeError` from the caller, becomes an `InputError`.
     """
     place = Place(display_name(path))
+    if path == "-" and sys.stdin is None:
+        raise InputError("standard input is closed; name a file instead", place)
     try:
         source = sys.stdin.fileno() if path == "-" else path
         with open(source, encoding="utf-8-sig", closefd=path != "-") as stream:
@@ -52,6 +54,33 @@ def read_text(path: StrPath, limit: int = MAX_TEXT_BYTES) -> str:
         message = f"the file is larger than the limit of {limit >> 20} MB"
         raise LimitError(message, Place(display_name(path)))
     return text
+
+
+def protect(
+    path: StrPath, kind: str, same_kind: Callable[[bytes], object], inputs: Iterable[StrPath] = ()
+) -> None:
+    """Refuse to let an output replace one of the `inputs`, or a file that is not of its `kind`.
+
+    `same_kind` judges by the content of the file that is there.
+    """
+    place = Place(os.fspath(path))
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return
+    for source in inputs:
+        with suppress(OSError):  # A bundled model, or a closed standard input.
+            if os.path.samestat(os.stat(path), os.stat(0 if source == "-" else source)):
+                raise InputError("the output would replace this input; give it another name", place)
+    try:
+        with open(path, "rb") as stream:
+            content = stream.read(MAX_TEXT_BYTES)
+    except OSError as error:
+        raise InputError(f"cannot write it: {_cause(error)}", place) from None
+    if not same_kind(content):
+        raise InputError(
+            f"this file exists and is not {kind}, so it is not replaced; "
+            "give the output another name, or delete the file first",
+            place,
+        )
 
 
 def write_file(path: StrPath, content: str | bytes) -> None:

@@ -1,6 +1,8 @@
 """Functions for a sandbox to call."""
 
 import os
+import sys
+import threading
 import time
 
 
@@ -18,3 +20,9 @@ def double(number, deadline):
 
 def process(_deadline):
     return os.getpid()
+
+
+def other_threads(_deadline):
+    frames = sys._current_frames()
+    del frames[threading.get_ident()]
+    return [frame.f_code.co_name for frame in frames.values() if "asp" in frame.f_code.co_filename]

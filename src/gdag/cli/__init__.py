@@ -11,7 +11,7 @@ from typing import TextIO
 from gdag.cli.commands import COMMANDS, HEADINGS
 from gdag.cli.interrupt import end_on_interrupt
 from gdag.cli.parser import Parser
-from gdag.errors import GdagError, InputError, suggestion
+from gdag.errors import GdagError, InputError, suggestion, visible
 
 _CLOSED_PIPE = 141
 
@@ -34,6 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _own_the_process() -> None:
     end_on_interrupt()
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         if isinstance(raw := sys.stdout.buffer, io.RawIOBase):
@@ -63,8 +65,10 @@ def _answer(argv: list[str]) -> tuple[str, int]:
 
 
 def _show(text: str) -> int:
+    if sys.stdout is None:
+        return _fail("cannot write the output: standard output is closed")
     try:
-        print(text.removesuffix("\n") + "\n", end="", flush=True)
+        print(visible(text).removesuffix("\n") + "\n", end="", flush=True)
     except OSError as error:
         _silence(sys.stdout)
         if isinstance(error, BrokenPipeError):
@@ -75,7 +79,7 @@ def _show(text: str) -> int:
 
 def _fail(cause: object, status: int = 2) -> int:
     try:
-        print(f"gdag: {cause}", file=sys.stderr)
+        print(visible(f"gdag: {cause}"), file=sys.stderr)
     except OSError:  # Standard error may be the same closed pipe.
         _silence(sys.stderr)
     return status

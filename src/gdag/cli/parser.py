@@ -32,7 +32,7 @@ class Parser(ArgumentParser):
 
     def add_graph(self, name: str = "graph", nargs: str | None = None) -> None:
         """Declare a positional argument for `gdag.load`."""
-        text = "a graph file, - for standard input, or the name of a bundled model"
+        text = "a file, - for standard input, a model's name, or a graph such as 'A -> B; B <-> C'"
         self.add_argument(name, nargs=nargs, metavar="GRAPH", help=text)
 
     def add_timeout(

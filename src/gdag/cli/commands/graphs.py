@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import gdag
 from gdag.cli.parser import Parser
 from gdag.errors import InputError
-from gdag.files import write_file
+from gdag.files import protect, write_file
 from gdag.reasoner.core.result import Json, Result
 from gdag.reasoner.display.blocks import Block, Lines
 
@@ -29,8 +29,8 @@ def separated(parser: Parser) -> Result:
     """Test a d-separation or an e-separation, and show an open path if it fails.
 
     examples:
-      gdag separated bell "B _||_ D | C"
-      gdag separated instrumental "B _||_ D" --delete C
+      gdag separated bell "X _||_ B | Y"
+      gdag separated instrumental "Z _||_ Y" --delete X
     """
     parser.add_graph()
     parser.add_argument("statement", help='such as "X, W _||_ Y | Z"')
@@ -119,7 +119,7 @@ def convert(parser: Parser) -> Result:
       gdag convert instrumental --to dagitty
       gdag convert bell --to dot | gdag convert - --to tetrad
     """
-    from gdag.dsl.formats import FORMATS
+    from gdag.dsl.formats import FORMATS, format_of
     from gdag.reasoner.structure.graph import load_spec
 
     parser.add_graph()
@@ -130,9 +130,18 @@ def convert(parser: Parser) -> Result:
     # A bundled model's expectations are gdag's own, and no loss to the user.
     bundled = args.graph != "-" and not os.path.exists(args.graph)
     extension = os.path.splitext(args.output or "")[1][1:].lower().replace("gv", "dot")
+    if not args.to and extension in ("svg", "png", "pdf", "tikz", "tex"):
+        raise InputError(f"convert writes text; `gdag draw` writes .{extension}")
+    if not args.to and extension in ("gml", "graphml", "bif", "json", "csv", "tsv"):
+        raise InputError(f".{extension} is not written; choose a format with --to")
     to = args.to or (extension if extension in FORMATS else "gdag")
     conversion = gdag.convert(spec.graph if bundled else spec, to)
     if args.output:
+
+        def same_kind(old: bytes) -> bool:
+            return extension == to or format_of(old.decode(errors="replace"), args.output) == to
+
+        protect(args.output, f"a graph in the format {to}", same_kind, [args.graph])
         write_file(args.output, conversion)
     for loss in conversion.losses:
         print(f"gdag: {loss}", file=sys.stderr)
@@ -148,12 +157,13 @@ def draw(parser: Parser) -> Result:
     examples:
       gdag draw triangle -o triangle.pdf
       gdag draw instrumental --certificate -o instrumental.tikz
-      gdag draw bell --query "B _||_ D | E" -o path.png
+      gdag draw bell --query "X _||_ B | A" -o path.png
       gdag skeleton bell | gdag draw - -o skeleton.svg
     """
     parser.add_graph()
     parser.add_argument("-o", "--output", metavar="FILE", help="default: print the SVG or TikZ")
     parser.add_argument("--format", type=str.lower, help="in place of the file's extension")
+    parser.add_argument("--latex", action="store_true", help="set $...$ in labels as mathematics")
     marks = parser.add_mutually_exclusive_group()
     marks.add_argument(
         "--certificate", action="store_true", help="classify, and highlight the certificate"
@@ -171,4 +181,6 @@ def draw(parser: Parser) -> Result:
         subject = gdag.classify(graph, timeout=args.timeout)
     elif args.query is not None:
         subject = gdag.separated(graph, args.query)
-    return gdag.draw(subject, args.output, format=args.format, timeout=args.timeout)
+    return gdag.draw(
+        subject, args.output, format=args.format, latex=args.latex, timeout=args.timeout
+    )

@@ -6,7 +6,7 @@ import gdag
 from gdag.cli.parser import Parser
 from gdag.deadline import VERIFY_TIMEOUT
 from gdag.errors import GdagError, InputError, RuleError
-from gdag.files import write_file
+from gdag.files import protect, write_file
 from gdag.reasoner.core.result import Result
 
 
@@ -32,6 +32,10 @@ def classify(parser: Parser) -> Result:
     parser.add_argument("--report", metavar="FILE.html", help="also write a self-contained page")
     parser.add_timeout()
     args = parser.parse()
+    if args.report:
+        inputs = [*args.graphs, *(args.rules or ()), args.against or "-"]
+        named = args.report.lower().endswith((".html", ".htm"))
+        protect(args.report, "HTML", lambda old: named or old.startswith(b"<!DOCTYPE html"), inputs)
     against = gdag.load(args.against) if args.against else None
     results, errors = [], []
     for source in args.graphs:
@@ -64,9 +68,9 @@ def check(parser: Parser) -> Result:
     TABLE has a column for each observed node, and may have a column p or count.
 
     examples:
-      gdag check bell "D = E xor B*C"
+      gdag check bell "B = A xor X*Y"
       gdag check hlp-16 "F = A*D; E = (A xor 1)*D + 2*A"
-      gdag check triangle "D = E; F = E" --inequality "I(D:E) + I(D:F) <= H(D)"
+      gdag check triangle "B = A; C = A" --inequality "I(A:B) + I(A:C) <= H(A)"
     """
     from gdag.reasoner.structure.graph import Graph, load_spec
 
