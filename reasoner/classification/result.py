@@ -18,6 +18,19 @@ Verdict = Literal["interesting", "uninteresting", "unknown"]
 _LARGEST_TABLE = 24
 _LONGEST_FRACTION = 20
 
+_MEANING = {
+    "interesting": (
+        "Some distribution obeys all of the graph's conditional independences and yet is not "
+        "classical: no model whose hidden causes are ordinary random variables produces it. Such "
+        "a distribution is called a witness."
+    ),
+    "uninteresting": (
+        "Every distribution that obeys the graph's conditional independences is classical: a "
+        "model whose hidden causes are ordinary random variables produces it. So quantum causes "
+        "can add nothing."
+    ),
+}
+
 
 class Attempt(NamedTuple):
     """What one criterion said: "fired", "silent", "out of time", "too large" or "not needed".
@@ -112,10 +125,15 @@ class Classification(Result):
             yield Heading(f"{name}{self.verdict}{reason}{file}")
         yield Picture(self.graph, self.highlight)
         if self.certificate:
-            yield from kind_named(self.certificate["kind"]).explain(self.certificate)
+            kind = kind_named(self.certificate["kind"])
+            yield _MEANING[kind.proves]
+            yield from kind.explain(self.certificate)
+            yield from kind.conclude(self.certificate, self.graph.dag)
             yield from _witness(self.witness) if self.witness else ()
             source = f" Source: {self.source}." if self.source else ""
             yield f"An independent checker confirmed the certificate.{source}"
+            if self.verdict == "interesting":
+                yield "`gdag gap` says whether quantum hidden causes can beat classical ones here."
         elif self.verdict == "unknown":
             late = any(attempt.outcome == "out of time" for attempt in self.tried)
             advice = " A longer --timeout may help." if late else ""
@@ -174,7 +192,7 @@ def _witness(witness: WitnessTable) -> Iterator[Block]:
     columns = range(len(witness["nodes"]))
     shown = columns if len(columns) <= 8 else [*map(witness["nodes"].index, varying_nodes(witness))]
     others = ", with every other node constant" if len(shown) < len(columns) else ""
-    yield f"Witness, in I and not in C{others}:"
+    yield f"The witness, with the probability p of each outcome{others}:"
     header = [*(spell(witness["nodes"][i]) for i in shown), "p"]
     yield Table(
         header, [[*(row[i] for i in shown), p] for row, p in zip(rows, witness["p"], strict=True)]

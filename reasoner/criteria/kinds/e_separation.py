@@ -31,7 +31,7 @@ def explain(body: ESeparation) -> Iterator[Block]:
     yield (
         f"No set of observed nodes d-separates {pair}, so the independences allow them to be "
         "equal while everything else stays constant. But a constant node passes nothing on, and "
-        f"without {deleted} they are d-separated{given}. So no classical model can correlate them "
+        f"deleting {deleted} d-separates them{given}. So no classical model can correlate them "
         f"while it holds {deleted} constant."
     )
 
