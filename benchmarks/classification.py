@@ -15,7 +15,7 @@ def gdag_classify(texts: list[str]) -> Job:
     return lambda: dict(Counter(gdag.classify(graph).verdict for graph in graphs))
 
 
-def _hidden(rng: Random, n: int, parents: int, share: float) -> str:
+def hidden_graph(rng: Random, n: int, parents: int, share: float) -> str:
     return spec(random_edges(rng, n, parents), [f"n{v}" for v in range(n) if rng.random() < share])
 
 
@@ -28,11 +28,13 @@ def rows(seed: int) -> Iterator[Row]:
         yield Row(f"`gdag classify {model}`", command("classify", model))
     yield Row("`gdag classify open-1`", command("classify", "open-1", repeat=1), note="unknown")
     for n, count in ((8, 200), (30, 20), (100, 10), (1000, 10)):
-        texts = [_hidden(rng, n, rng.choice((2, 3)), rng.choice((0.05, 0.3))) for _ in range(count)]
+        texts = [
+            hidden_graph(rng, n, rng.choice((2, 3)), rng.choice((0.05, 0.3))) for _ in range(count)
+        ]
         ours = call(gdag_classify, texts, repeat=1)
         note = ", ".join(f"{k} {verdict}" for verdict, k in sorted(ours.value.items()))
         yield Row(f"`classify`, {count} random graphs of {n:,} nodes", ours, note=note)
-    path = scratch("hundred.gdag", _hidden(rng, 100, 3, 0.2))
+    path = scratch("hundred.gdag", hidden_graph(rng, 100, 3, 0.2))
     yield Row("`gdag classify`, 100 nodes", command("classify", path))
     stored = scratch("hard.json", command("classify", "hard-7", "--json", repeat=1).value)
     yield Row("`gdag verify`, the answer for hard-7", command("verify", stored))

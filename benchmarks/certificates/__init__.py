@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import gdag
-from benchmarks.certificates import answers, truth
+from benchmarks.certificates import answers, gaps, truth
 from benchmarks.certificates.mutations import copied, mutant_of, places
 from benchmarks.fuzz import PATIENCE
 from benchmarks.harness import Row, call
@@ -29,6 +29,7 @@ QUESTIONS = {
     "check": (answers.checks, truth.true_check, 1),
     "inequalities": (answers.lists, truth.true_list, 1),
     "support": (answers.feasibilities, truth.true_support, 1),
+    "gap": (gaps.gaps, gaps.true_gap, 2),
     "moral": (answers.moralities, truth.true_morality, 1),
 }
 """For each question: its true answers, its oracle, and its share of the mutants in tenths."""

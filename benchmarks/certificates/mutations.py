@@ -18,7 +18,7 @@ _CLAIMS = {
     "verdict": ["interesting", "uninteresting"],
     "side": ["first", "second"],
     **{key: [True, False, None] for key in ("in_I", "in_C", "violated", "minimal", "proved")},
-    **{key: [True, False] for key in ("equivalent", "same_skeleton", "feasible", "moral")},
+    **{key: [True, False] for key in ("equivalent", "same_skeleton", "feasible", "moral", "gap")},
 }
 
 
