@@ -1,6 +1,12 @@
-%! summary = "Markov equivalence: a statement that holds in one graph and not in the other."
+%! summary = "The pairs that only one graph joins, and statements that only one graph implies."
 %! source = "Spirtes and Richardson (1996)"
-%! reads = ["comparison/skeletons", "separation", "precedence"]
+%! reads = ["skeleton", "separation", "precedence"]
+%! [inputs]
+%! "twin(V,W)" = "V and W are namesakes in the two graphs, which stand side by side"
+
+#defined twin/2.
+
+only_here(X, Y) :- adjacent(X, Y), X < Y, twin(X, A), twin(Y, B), not adjacent(A, B).
 
 % Graphs with different independences differ in an inseparable pair, an unshielded collider or
 % a discriminating path. In each case one of them joins the pair by a path of colliders.
@@ -24,5 +30,6 @@ given(there(X, Y), C) :- given(here(X, Y), Z), twin(Z, C).
 
 differs(X, Y) :- separated(here(X, Y), Y), connected(there(X, Y), _).
 
+#show only_here/2.
 #show differs/2.
 #show separator(X, Y, Z) : differs(X, Y), given(here(X, Y), Z).

@@ -43,6 +43,13 @@ def comparisons(rng: random.Random, rounds: int) -> Iterator[Json]:
         ("A -> B -> C", "A <- B <- C"),
         ("A -> B -> C", "A -> B <- C"),
         ("A -> B", "A -> C"),
+        ("A -> B", "A -> B -> C"),
+        (instrumental, "Q <- P -> R; Q <-> P <-> R"),
+        (f"{instrumental}; C -> D", "A <- B -> C -> D; A <-> B <-> C"),
+        (
+            "A -> B -> C -> D; B -> D; A <-> C; B <-> C; A <-> D",
+            "B -> {C D}; A <-> {B C D}; B <-> {C D}; C <-> D",
+        ),
     ]:
         yield gdag.compare(*map(gdag.parse, texts)).to_json()
     for first in (_random_graph(rng) for _ in range(2 * rounds)):

@@ -147,23 +147,68 @@ def true_classification(answer: Json) -> bool:
 
 
 def true_comparison(answer: Json) -> bool:
-    graphs = [_graph(answer[key]) for key in ("graph", "second_graph")]
-    nodes = graphs[0].observed
-    if nodes != graphs[1].observed:
+    first, second = (_graph(answer[key]) for key in ("graph", "second_graph"))
+    if renaming := answer.get("renaming"):
+        new = {v: renaming.get(v, f"hidden {v}") for v in second.nodes}
+        edges = [(new[a], mark, new[b]) for a, mark, b in second.edges]
+        second = gdag.Graph(new.values(), edges, latent=[new[u] for u in second.latent])
+    if first.observed != second.observed:
         return not answer["equivalent"] and not answer.get("same_skeleton")
+    skeletons = [{nodes for nodes in _sharing(g) if len(nodes) == 2} for g in (first, second)]
+    if answer.get("same_skeleton") not in (None, skeletons[0] == skeletons[1]):
+        return False
+    claims = []
+    for key, g, h in (
+        ("first_simulates_second", first, second),
+        ("second_simulates_first", second, first),
+    ):
+        claims.append(answer.get(key))
+        if claims[-1] is True and _plainly_lacks(g, h):
+            return False
+        if claims[-1] is False and not _lacks(g, h, answer["certificate"][key]):
+            return False
+    return answer["equivalent"] is {(True, True): True}.get(
+        tuple(claims), False if False in claims else None
+    )
 
-    def features(graph: gdag.Graph) -> tuple[Any, ...]:
-        """Return what C determines: the sets that can share a bit, I, and the verdict."""
-        bits = {
-            frozenset(some): ((0,) * len(nodes), tuple(int(v in some) for v in nodes))
-            for some in powerset(nodes)[1:]
-        }
-        shared = {some for some, rows in bits.items() if _can_give(graph, rows, rows)}
-        return {s for s in shared if len(s) == 2}, shared, _statements(graph), meets_hlp(graph)
 
-    first, second = map(features, graphs)
-    skeletons = answer.get("same_skeleton") in (None, first[0] == second[0])
-    return skeletons and answer["equivalent"] == (first == second)
+@cache
+def _sharing(graph: gdag.Graph) -> set[frozenset[str]]:
+    """Return the sets of nodes that can share a bit while the others stay constant."""
+    nodes = graph.observed
+    bits = {
+        frozenset(some): ((0,) * len(nodes), tuple(int(v in some) for v in nodes))
+        for some in powerset(nodes)[1:]
+    }
+    return {some for some, rows in bits.items() if _can_give(graph, rows, rows)}
+
+
+def _without(graph: gdag.Graph, deleted: set[str]) -> gdag.Graph:
+    edges = [(a, mark, b) for a, mark, b in graph.edges if not deleted & {a, b}]
+    return gdag.Graph(set(graph.nodes) - deleted, edges, latent=graph.latent)
+
+
+def _plainly_lacks(g: gdag.Graph, h: gdag.Graph) -> bool:
+    """Return whether a shared bit, a separation or the verdicts show that G cannot simulate H."""
+    parts = ((_without(g, gone), _without(h, gone)) for gone in powerset(g.observed))
+    return (
+        not _sharing(h) <= _sharing(g)
+        or any(not _statements(ours) <= _statements(theirs) for ours, theirs in parts)
+        or (_statements(g) == _statements(h) and meets_hlp(h) and not meets_hlp(g))
+    )
+
+
+def _lacks(g: gdag.Graph, h: gdag.Graph, proof: Json) -> bool:
+    if proof["kind"] == "switch":
+        # No oracle decides this distribution. It cannot separate a graph from one inside it.
+        (arrows, facets), (theirs, shared) = _projection(g), _projection(h)
+        return not (theirs <= arrows and all(any(f <= e for e in facets) for f in shared))
+    if proof["kind"] != "support":
+        return _plainly_lacks(g, h)
+    constant = set(g.observed).difference(proof["distribution"]["nodes"])
+    g, h = _without(g, constant), _without(h, constant)
+    rows = _rows(g, proof["distribution"])
+    return _can_give(h, rows, rows) and _refutes(g, proof["conflict"], rows)
 
 
 def true_proof(answer: Json) -> bool:

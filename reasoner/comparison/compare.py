@@ -1,91 +1,96 @@
-"""Decide whether two graphs are observationally equivalent, that is, have the same C.
+"""Decide, in each direction, whether one graph produces every distribution that another does.
 
 >>> from gdag import parse
 >>> compare(parse("A -> B"), parse("A <-> B")).equivalent
 True
+>>> found = compare(parse("latent U; U -> {A B C}"), parse("A <-> B <-> C <-> A"))
+>>> found.first_simulates_second, found.second_simulates_first
+(True, False)
 """
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
 
 from gdag.asp.children import bounded
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
-from gdag.dsl.diagram import Diagram
-from gdag.dsl.names import in_order, listed
 from gdag.errors import Undecided
-from gdag.reasoner.classification.classify import MAX_NODES, MAX_OBSERVED, classify
-from gdag.reasoner.comparison.differences import (
-    Settled,
-    agreement_difference,
-    independence_difference,
-    skeleton_difference,
-)
-from gdag.reasoner.comparison.moves import common_enlargement
-from gdag.reasoner.comparison.result import SIDES, Comparison
+from gdag.reasoner.comparison.direction import Direction
+from gdag.reasoner.comparison.methods import both_directions
+from gdag.reasoner.comparison.result import Comparison
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.structure.projection import mdag
 
+T = TypeVar("T")
+
+_NO_RENAMING = (
+    "The observed names differ, and there were too many ways to match them. Give the nodes that "
+    "correspond the same names."
+)
+
 
 def compare(first: GraphLike, second: GraphLike, *, timeout: float = DEFAULT_TIMEOUT) -> Comparison:
-    """Compare two graphs on the same observed nodes, with a checked reason for the answer."""
-    first = as_graph(first)
-    second = as_graph(second)
+    """Return whether each graph simulates the other, with a checked certificate for each answer.
+
+    Observed nodes are matched by name. If the names differ, the answer is for the renaming
+    that brings the graphs closest.
+    """
     deadline = Deadline(timeout)
+    first, second = as_graph(first), as_graph(second)
     a, b = mdag(first.dag), mdag(second.dag)
-    same_skeleton = same_independencies = settled = None
+    if len(a.names) != len(b.names):
+        result = Comparison(first, second, same_skeleton=False, same_independencies=False)
+        confirm(result.to_json())
+        return result
+    if a.names == b.names:
+        return both_directions(Comparison(first, second), Direction(a, b), deadline)
+    return _closest(Comparison(first, second), a, b, deadline)
 
-    def look(search: Callable[[MDAG, MDAG, Deadline], Settled | None]) -> Settled | None:
-        return bounded(search, a, b, deadline=deadline, steps=len(a.names) ** 4)
 
+def _closest(blank: Comparison, a: MDAG, b: MDAG, deadline: Deadline) -> Comparison:
+    """Compare under each promising renaming. "Not equivalent" then holds under all of them."""
+    from gdag.reasoner.comparison import renaming
+
+    def under(matching: renaming.Matching, deadline: Deadline) -> Comparison:
+        names = {b.names[w]: a.names[v] for w, v in sorted((w, v) for v, w in enumerate(matching))}
+        direction = Direction(a, renaming.matched(a, b, matching))
+        return both_directions(replace(blank, renaming=names), direction, deadline)
+
+    def look(search: Callable[[MDAG, MDAG, Deadline], T]) -> T:
+        share = deadline.within(deadline.remaining / 3)
+        return bounded(search, a, b, deadline=share, steps=6 ** min(len(a.names), 20))
+
+    try:
+        if (matching := look(renaming.isomorphism)) is not None:
+            return under(matching, deadline)
+        may_be_equivalent = look(renaming.may_share_skeleton)
+    except Undecided:
+        return replace(blank, note=_NO_RENAMING)
+    matchings: list[renaming.Matching] = []
+    complete = False
     with suppress(Undecided):
-        if a.names != b.names:
-            same_skeleton = same_independencies = False
-            odd = listed(in_order({*a.names} ^ {*b.names}))
-            reason = f"Nodes are matched by name, and only one of the graphs observes {odd}."
-            settled = Settled(False, reason, {"kind": "nodes"})
-        elif a == b:
-            same_skeleton = same_independencies = True
-            settled = common_enlargement(a, b, deadline)
-        else:
-            settled = look(skeleton_difference)
-            same_skeleton = not settled
-            statement = look(independence_difference)
-            same_independencies = not statement
-            settled = (
-                statement
-                or settled
-                or _by_verdicts(first, second, deadline)
-                or look(agreement_difference)
-                or look(common_enlargement)
-            )
-    if settled:
-        result = Comparison(first, second, same_skeleton, same_independencies, *settled)
-        with suppress(Undecided):
-            confirm(result.to_json(), Deadline(max(1.0, deadline.remaining)))
-            return result
-    return Comparison(first, second, same_skeleton, same_independencies)
+        matchings, complete = look(renaming.nested_skeletons)
+    results: list[Comparison] = []
+    for matching in matchings or [renaming.by_names(a, b)]:
+        if results and not deadline.remaining:
+            complete = False
+            break
+        last = len(results) + 1 >= len(matchings)
+        results.append(
+            under(matching, deadline if last else deadline.within(deadline.remaining / 3))
+        )
+        simulated = results[-1].first_simulates_second or results[-1].second_simulates_first
+        if results[-1].equivalent or (simulated and not may_be_equivalent):
+            return results[-1]
+    best = max(results, key=_closeness)
+    if may_be_equivalent and not complete and best.equivalent is False:
+        return replace(blank, note=_NO_RENAMING)
+    return best
 
 
-def _by_verdicts(first: Diagram, second: Diagram, deadline: Deadline) -> Settled | None:
-    """Settle two graphs with the same independences, if at least one is uninteresting."""
-    nodes = max(len(graph.dag.names) for graph in (first, second))
-    if len(first.observed) > MAX_OBSERVED or nodes > MAX_NODES:
-        return None
-    graphs = dict(zip(SIDES, (first, second), strict=True))
-    proofs = {
-        side: classify(graph, only="hlp", timeout=deadline.remaining / 2).certificate
-        for side, graph in graphs.items()
-    }
-    if all(proofs.values()):
-        reason = "Both graphs are uninteresting, and they have the same independences."
-        return Settled(True, reason, {"kind": "both-uninteresting", **proofs})
-    for side, other in (SIDES, SIDES[::-1]):
-        if proofs[side]:
-            result = classify(graphs[other], timeout=deadline.remaining / 2)
-            if result.verdict == "interesting":
-                reason = f"The {side} graph is uninteresting, and the other is interesting."
-                proofs[other] = result.certificate
-                return Settled(False, reason, {"kind": "verdicts", "side": side, **proofs})
-    return None
+def _closeness(result: Comparison) -> tuple[bool, int, int]:
+    both = [result.first_simulates_second, result.second_simulates_first]
+    return result.equivalent is None, both.count(True), both.count(None)

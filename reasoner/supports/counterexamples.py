@@ -49,12 +49,16 @@ class Counterexamples:
                 return [(v, i, j) for v, i, j in atoms["confuses"]]
         return None
 
-    def _ground(self, values: int) -> tuple[Solver, dict[Triple, int]]:
+    def facts(self, values: int) -> str:
+        """Return the worlds for `counterexample.lp`, with this many values for each source."""
         grid = Grid(self.sources, self.nodes, values)
         facts = [f"sees({w},{v},{grid.cell(w, v)})." for w in range(grid.size) for v in self.nodes]
         if values == self.outcomes:
             facts += [f"seed({grid.diagonal(i)},{i})." for i in range(values)]
-        texts = program("supports/counterexample"), "".join(facts)
+        return "".join(facts)
+
+    def _ground(self, values: int) -> tuple[Solver, dict[Triple, int]]:
+        texts = program("supports/counterexample"), self.facts(values)
         solver = Solver(*texts, options=[f"--const=k={self.outcomes}"], deadline=self.deadline)
         every = triples(self.nodes, self.outcomes)
         return solver, {triple: solver.literal("confuses", *triple) or 0 for triple in every}

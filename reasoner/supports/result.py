@@ -1,6 +1,6 @@
 """The answer of `support`, and how it reads."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -65,7 +65,7 @@ class Feasibility(Result):
         these = "this one outcome" if count == 1 else f"these {count:,} outcomes"
         if self.model:
             yield Heading(f"feasible: a classical model has exactly {these}")
-            yield from self._model(self.model)
+            yield from model_blocks(self.model, self.graph.nodes)
         elif self.conflict and self.certificate:
             yield Heading(f"infeasible: no classical model has exactly {these}")
             yield "A model that gives all of the following also gives an outcome outside the table."
@@ -80,25 +80,27 @@ class Feasibility(Result):
         if self.certificate:
             yield "An independent checker confirmed the certificate."
 
-    def _model(self, model: ResponseTables) -> Iterator[Block]:
-        stem = "S"
-        while any(name.removeprefix(stem).isdigit() for name in self.graph.nodes if stem in name):
-            stem += "S"
-        responses = model["responses"]
-        sources = []
-        for s, size in enumerate(model["sources"]):
-            fed = " ".join(spell(r["node"]) for r in responses if s in r["sources"])
-            sources.append([f"{stem}{s + 1}", f"0 to {size - 1}", fed])
-        if sources:
-            yield Table(["source", "values", "shared by"], sources)
-        if sum(len(response["table"]) for response in responses) > _LARGEST_MODEL:
-            yield "The response tables are long; --json lists them."
-            return
-        yield "Each node responds as follows. Its own noise chooses where there is an “or”."
-        for response in responses:
-            read = [*map(spell, response["parents"]), *(sources[s][0] for s in response["sources"])]
-            rows = [
-                [*parents, *setting, "->", " or ".join(map(str, values))]
-                for parents, setting, values in response["table"]
-            ]
-            yield Table([*read, "->", spell(response["node"])], rows)
+
+def model_blocks(model: ResponseTables, names: Collection[str]) -> Iterator[Block]:
+    """Show a model, with names for its sources that are not among those of the nodes."""
+    stem = "S"
+    while any(name.removeprefix(stem).isdigit() for name in names if stem in name):
+        stem += "S"
+    responses = model["responses"]
+    sources = []
+    for s, size in enumerate(model["sources"]):
+        fed = " ".join(spell(r["node"]) for r in responses if s in r["sources"])
+        sources.append([f"{stem}{s + 1}", f"0 to {size - 1}", fed])
+    if sources:
+        yield Table(["source", "values", "shared by"], sources)
+    if sum(len(response["table"]) for response in responses) > _LARGEST_MODEL:
+        yield "The response tables are long; --json lists them."
+        return
+    yield "Each node responds as follows. Its own noise chooses where there is an “or”."
+    for response in responses:
+        read = [*map(spell, response["parents"]), *(sources[s][0] for s in response["sources"])]
+        rows = [
+            [*parents, *setting, "->", " or ".join(map(str, values))]
+            for parents, setting, values in response["table"]
+        ]
+        yield Table([*read, "->", spell(response["node"])], rows)

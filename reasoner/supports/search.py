@@ -80,7 +80,7 @@ def search_sizes(dag: GDAG, sizes: Sequence[Size], deadline: Deadline) -> Imposs
         return None  # Without hidden common causes, C = I.
     feasible = 1
     for size in sizes:
-        proposer = _Proposer(dag, size, feasible + 1 == size.outcomes, deadline)
+        proposer = Proposer(dag, size, feasible + 1 == size.outcomes, deadline)
         models = Counterexamples(dag.observed, projection, size.outcomes, deadline)
         if found := _refine(dag, proposer, models, deadline):
             return found
@@ -97,10 +97,12 @@ def all_adjacent(graph: MDAG) -> bool:
     return all(any({u, v} <= nodes for nodes in joined) for u, v in pairs)
 
 
-class _Proposer:
-    """The supports of one size that have not been ruled out."""
+class Proposer:
+    """The supports of one size that have not been ruled out, by `more` rules either."""
 
-    def __init__(self, dag: GDAG, size: Size, smaller_are_feasible: bool, deadline: Deadline):
+    def __init__(
+        self, dag: GDAG, size: Size, smaller_are_feasible: bool, deadline: Deadline, *more: str
+    ):
         self.nodes, self.rows = dag.observed, range(size.outcomes)
         self.order = [v for v in dag.order if v in dag.observed]
         self.is_sorted = size.spare is not None or factorial(size.outcomes) > _ALL_ORDERS
@@ -111,6 +113,7 @@ class _Proposer:
             numbered_facts(dag),
             "".join(f"position({v},{n})." for n, v in enumerate(self.order)),
             "smaller_are_feasible." if smaller_are_feasible else "",
+            *more,
             options=["--heuristic=Domain", f"--const=k={size.outcomes}", f"--const=spare={spare}"],
             deadline=deadline,
         )
@@ -162,7 +165,7 @@ class _Proposer:
 
 
 def _refine(
-    dag: GDAG, proposer: _Proposer, models: Counterexamples, deadline: Deadline
+    dag: GDAG, proposer: Proposer, models: Counterexamples, deadline: Deadline
 ) -> ImpossibleSupport | None:
     while (proposal := proposer.solver.first()) is not None:
         roots = [(v, i, j) for v, i, j in proposal["root"]]

@@ -13,6 +13,15 @@ _MAX_MODES = 10
 
 
 def check(graph: CausalGraph, certificate: Mapping[str, Any]) -> None:
+    _, switched, shows = require_no_model(graph, certificate)
+    for nodes in (switched, *shows):
+        require_tied(graph, nodes)
+
+
+def require_no_model(
+    graph: CausalGraph, certificate: Mapping[str, Any]
+) -> tuple[int, int, list[int]]:
+    """Check conditions 1 and 2. Return the plain and switched nodes, and who shows X by mode."""
     plain = graph.nodes(certificate.get("plain"))
     switched = graph.nodes(certificate.get("switched"))
     require(plain and not plain & switched, "some node must be plain, and none also switched")
@@ -39,8 +48,6 @@ def check(graph: CausalGraph, certificate: Mapping[str, Any]) -> None:
         else:
             missed = (w & ~reach(graph, source, t) for w, t in zip(paired, shows, strict=True))
             require(any(missed), f"{name} breaks condition 2")
-    for nodes in (switched, *shows):
-        require_tied(graph, nodes)
 
     values = field(certificate, "values", int)
     enough = values > k ** (k * r) or (k == 2 and r <= 2 and values == 3)
@@ -57,3 +64,4 @@ def check(graph: CausalGraph, certificate: Mapping[str, Any]) -> None:
         observed = range(graph.n_observed)
         table = ([shown(v, m, x) for v in observed] for m in range(k) for x in range(values))
         require_uniform(graph, certificate, table)
+    return plain, switched, shows

@@ -1,48 +1,102 @@
-"""Check what `compare` answered under "equivalent"."""
+"""Check what `compare` answered: whether each graph simulates the other."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from gdag.deadline import Deadline
+from gdag.reasoner.checker import parities, refutations, simulation
 from gdag.reasoner.checker.causal import CausalGraph, bits
-from gdag.reasoner.checker.graphical import markov_dag, reach
-from gdag.reasoner.checker.questions.classify import require_verdict
-from gdag.reasoner.checker.reading import Invalid, field, items, require
+from gdag.reasoner.checker.equivalence import require_equivalence
+from gdag.reasoner.checker.reading import field, require
 
-_SIDES = ("first", "second")
+# What each kind of certificate for one direction proves, and its check.
+_KINDS = {
+    "subgraph": (True, simulation.require_subgraph),
+    "plan": (True, simulation.require_plan),
+    "separation": (False, parities.require_separation),
+    "agreement": (False, parities.require_agreement),
+    "support": (False, refutations.require_support),
+    "switch": (False, refutations.require_switch),
+    "verdicts": (False, refutations.require_verdicts),
+}
+_DIRECTIONS = ("first_simulates_second", "second_simulates_first")
 
 
 def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
-    equivalent, certificate = field(answer, "equivalent", bool), field(answer, "certificate", dict)
+    require(answer.get("certificate") is not None, 'an answer of "unknown" has nothing to verify')
+    certificate = field(answer, "certificate", dict)
     kind = field(certificate, "kind", str)
     first, second = (
         CausalGraph.from_json(field(answer, key, dict), deadline)
         for key in ("graph", "second_graph")
     )
+    renaming = certificate.get("renaming") if kind == "directions" else None
+    require(answer.get("renaming") == renaming, "the renaming is not the certificate's")
+    if renaming is not None:
+        second = _renamed(second, first, field(certificate, "renaming", dict))
     ours, theirs = (list(graph.names[: graph.n_observed]) for graph in (first, second))
     if kind == "nodes":
-        require(set(ours) != set(theirs) and not equivalent, "the observed nodes settle nothing")
+        different = set(ours) != set(theirs) and not field(answer, "equivalent", bool)
+        require(different, "the observed nodes settle nothing")
         _require_remarks(answer, same_skeleton=False, same_independencies=False)
+        _require_remarks(answer, **dict.fromkeys(_DIRECTIONS, False))
         return "the graphs have different observed nodes"
     require(ours == theirs, "the graphs must list the same observed nodes in the same order")
-    graphs = dict(zip(_SIDES, (first, second), strict=True))
     _require_remarks(answer, same_skeleton=_skeleton(first) == _skeleton(second))
+    if kind == "directions":
+        claim = _directions(first, second, answer, certificate)
+        return claim if renaming is None else f"{claim}, under the renaming"
+    equivalent = field(answer, "equivalent", bool)
+    require(all(answer.get(key) is None for key in _DIRECTIONS), f"{kind} proves no direction")
     if equivalent or kind == "independence":
         _require_remarks(answer, same_independencies=equivalent)
+    require_equivalence(first, second, certificate, equivalent)
+    return f"the graphs are {'' if equivalent else 'not '}observationally equivalent"
+
+
+def _directions(
+    first: CausalGraph,
+    second: CausalGraph,
+    answer: Mapping[str, Any],
+    certificate: Mapping[str, Any],
+) -> str:
+    proved, claims = [], []
+    for key, g, h in zip(_DIRECTIONS, (first, second), (second, first), strict=True):
+        if answer.get(key) is None:
+            require(certificate.get(key) is None, f'"{key}" has a certificate but no answer')
+            continue
+        proof = field(certificate, key, dict)
+        kind = field(proof, "kind", str)
+        require(kind in _KINDS, f"there is no kind of certificate called {kind!r}")
+        simulates, check = _KINDS[kind]
+        _require_remarks(answer, **{key: simulates})
+        check(g, h, proof)
+        if kind == "separation" and not proof["deleted"]:
+            _require_remarks(answer, same_independencies=False)
+        proved.append(simulates)
+        subject, _, other = key.split("_")
+        verb = "simulates" if simulates else "cannot simulate"
+        claims.append(f"the {subject} graph {verb} the {other}")
+    require(proved, 'an answer of "unknown" has nothing to verify')
+    equivalent = None if proved == [True] else all(proved)
+    require(answer.get("equivalent") is equivalent, '"equivalent" does not follow')
     if equivalent:
-        _require_equivalent(graphs, certificate, kind)
+        _require_remarks(answer, same_independencies=True)
         return "the graphs are observationally equivalent"
-    side = field(certificate, "side", str)
-    require(side in _SIDES, '"side" must be "first" or "second"')
-    (other,) = set(_SIDES) - {side}
-    if kind == "verdicts":
-        # Equal sets C have equal independences, and so equal verdicts.
-        require_verdict(graphs[side], field(certificate, side, dict), "uninteresting")
-        require_verdict(graphs[other], field(certificate, other, dict), "interesting")
-    else:
-        holds = [_holds(graphs[name], certificate, kind) for name in (side, other)]
-        require(holds == [True, False], f"the property is not that of the {side} graph alone")
-    return "the graphs are not observationally equivalent"
+    return ", and ".join(claims)
+
+
+def _renamed(graph: CausalGraph, model: CausalGraph, renaming: Mapping[str, Any]) -> CausalGraph:
+    """Return a graph with its observed nodes named and numbered as in `model`."""
+    whole = graph.nodes(list(renaming)) == graph.observed
+    onto = model.nodes(list(renaming.values())) == model.observed
+    require(whole and onto, "the renaming must match the observed nodes one to one")
+    new = {graph.node(old): model.node(name) for old, name in renaming.items()}
+    names = list(model.names[: model.n_observed])
+    stem = "_" * (1 + max(map(len, names), default=0))
+    names += [f"{stem}{u}" for u in bits(graph.latent)]
+    edges = [(new.get(u, u), new.get(v, v)) for u, v in graph.edges]
+    return CausalGraph(names, graph.n_observed, edges, graph.deadline)
 
 
 def _require_remarks(answer: Mapping[str, Any], **truths: bool) -> None:
@@ -63,59 +117,3 @@ def _skeleton(graph: CausalGraph) -> list[int]:
         for v in bits(facet):
             near[v] |= facet
     return near
-
-
-def _holds(graph: CausalGraph, certificate: Mapping[str, Any], kind: str) -> bool:
-    if kind == "agreement":
-        nodes = graph.nodes(certificate.get("nodes"))
-        return any(reach(graph, source, nodes) == nodes for source in graph.sources)
-    require(kind == "independence", f"a certificate of kind {kind!r} cannot tell graphs apart")
-    x, y = (1 << graph.node(certificate.get(key)) for key in "xy")
-    given = graph.nodes(certificate.get("given"))
-    require(x != y and not given & (x | y), "the three sets must not meet")
-    return graph.separated(x, y, given)
-
-
-def _require_equivalent(
-    graphs: Mapping[str, CausalGraph], certificate: Mapping[str, Any], kind: str
-) -> None:
-    if kind == "moves":
-        ends = [_after(graph, items(certificate, side, dict)) for side, graph in graphs.items()]
-        require(ends[0] == ends[1], "the moves do not lead to the same projection")
-    elif kind == "both-uninteresting":
-        for side, other in (_SIDES, _SIDES[::-1]):
-            proof = field(certificate, side, dict)
-            require(proof.get("kind") == "hlp", "both graphs must meet the HLP condition")
-            require_verdict(graphs[side], proof, "uninteresting")
-            markov_dag(graphs[other], proof)
-    else:
-        raise Invalid(f"a certificate of kind {kind!r} cannot prove equivalence")
-
-
-def _after(graph: CausalGraph, moves: list[dict[str, Any]]) -> tuple[list[int], set[int]]:
-    """Return each node's parents and the facets once the moves are made."""
-    parents, facets = list(graph.arrows_into), set(graph.facets)
-    for move in moves:
-        graph.deadline.check()
-        if "edge" in move:
-            require(graph.nodes(move["edge"]).bit_count() == 2, "an edge has two ends")
-            x, y = map(graph.node, move["edge"])
-            around = [facet for facet in facets if facet >> x & 1]
-            informed = around and all(f >> y & 1 for f in around) and not parents[x] & ~parents[y]
-            require(informed, f"{graph.names[y]} cannot work out {graph.names[x]}")
-            parents[y] |= 1 << x
-            continue
-        senders, receivers = (graph.nodes(move.get(key)) for key in ("senders", "receivers"))
-        touching = {facet for facet in facets if facet & senders}
-        sealed = touching == {senders} or (senders.bit_count() == 1 and not touching)
-        require(sealed, f"{graph.show(senders)} has no source to itself")
-        shared = receivers.bit_count() == 1 or any(not receivers & ~facet for facet in facets)
-        require(receivers and shared, f"{graph.show(receivers)} shares no source")
-        for c in bits(senders):
-            unseen = any((parents[c] | 1 << c) & ~parents[d] for d in bits(receivers))
-            require(
-                not unseen, f"{graph.show(receivers)} does not see all of {graph.show(senders)}"
-            )
-        merged = senders | receivers
-        facets = {facet for facet in facets if facet & ~merged} | {merged}
-    return parents, facets

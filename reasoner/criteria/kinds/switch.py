@@ -50,6 +50,12 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Switch:
 
 
 def explain(body: Switch) -> Iterator[Block]:
+    yield from distribution(body)
+    yield f"That obeys the graph's independences. {obstacle(body)}"
+
+
+def distribution(body: Switch) -> Iterator[Block]:
+    """Describe the witness."""
     shows = body["shows"]
     k = len(shows)
     yield (
@@ -62,9 +68,13 @@ def explain(body: Switch) -> Iterator[Block]:
         for v in body["switched"]
     ]
     yield Table(("node", *(f"mode {m}" for m in range(k))), rows)
+
+
+def obstacle(body: Switch) -> str:
+    """Say why the witness has no classical model."""
     pairs = [f"{spell(v)} in mode {m}" for m, ws in enumerate(body["pairs"]) for v in ws]
-    yield (
-        "That obeys the graph's independences. Classically, x would have to be recovered by "
+    return (
+        "Classically, x would have to be recovered by "
         f"{' and by '.join(pairs)}, yet each source that x can depend on is hidden from one of "
         "these. That is impossible for so many values."
     )

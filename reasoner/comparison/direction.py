@@ -1,0 +1,86 @@
+"""One direction of a comparison: the question whether G simulates H, and its answer."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from gdag.dsl.dag import GDAG
+from gdag.dsl.facts import numbered_facts
+from gdag.dsl.names import spell
+from gdag.reasoner.display.blocks import Block, Table
+from gdag.reasoner.structure.mdag import MDAG
+from gdag.reasoner.supports.problem import WitnessTable, shared_sources
+
+
+class Direction(NamedTuple):
+    """Two mDAGs on the same nodes, with what sentences call them."""
+
+    g: MDAG
+    h: MDAG
+    g_name: str = "the first graph"
+    h_name: str = "the second graph"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The nodes."""
+        return self.g.names
+
+    def reversed(self) -> "Direction":
+        """Return the question whether H simulates G."""
+        return Direction(self.h, self.g, self.h_name, self.g_name)
+
+    def side_by_side(self) -> str:
+        """Return facts for both graphs as one, with H on the nodes from n on."""
+        n = len(self.names)
+        arrows = [*self.g.arrows, *((u + n, v + n) for u, v in self.h.arrows)]
+        facets = [*self.g.facets, *([v + n for v in facet] for facet in self.h.facets)]
+        both = GDAG.canonical([str(v) for v in range(2 * n)], arrows, facets)
+        twins = [f"twin({v},{v + n}).twin({v + n},{v}).in_h({v + n})." for v in range(n)]
+        return numbered_facts(both) + "".join(twins)
+
+
+class Settled(NamedTuple):
+    """Whether G simulates H, with the certificate and the argument for a reader."""
+
+    simulates: bool
+    certificate: Mapping[str, object]
+    argument: Sequence[Block]
+
+
+def other_facts(graph: MDAG) -> str:
+    """Return the arrows and sources of a second graph, under names that no library reads."""
+    alone = set(range(len(graph.names))).difference(*graph.facets)
+    sources = [*graph.facets, *([v] for v in sorted(alone))]
+    facts = ["#defined other_arrow/2. #defined other_feeds/2."]
+    facts += [f"other_arrow({u},{v})." for u, v in graph.arrows]
+    facts += [f"other_feeds({s},{v})." for s, source in enumerate(sources) for v in source]
+    return "".join(facts)
+
+
+def lacking(g: MDAG, h: MDAG) -> list[tuple[int, ...]]:
+    """Return the arrows of H that G lacks, and the facets of H that lie in none of G's."""
+    around: list[set[int]] = [set() for _ in g.names]
+    for f, facet in enumerate(g.facets):
+        for v in facet:
+            around[v].add(f)
+    facets = [facet for facet in h.facets if not set.intersection(*(around[v] for v in facet))]
+    return [*sorted(set(h.arrows).difference(g.arrows)), *facets]
+
+
+def neighbourhood(graph: MDAG, nodes: set[int]) -> set[int]:
+    """Return these nodes and all that an arrow or a facet joins to one of them."""
+    joined = (*graph.arrows, *graph.facets)
+    return nodes.union(*(ends for ends in joined if not nodes.isdisjoint(ends)))
+
+
+def restricted(graph: MDAG, kept: Sequence[int]) -> MDAG:
+    """Return what deleting the other nodes leaves, numbered in the order of `kept`."""
+    new = {v: i for i, v in enumerate(kept)}
+    arrows = [(new[u], new[v]) for u, v in graph.arrows if u in new and v in new]
+    faces = [[new[v] for v in facet if v in new] for facet in graph.facets]
+    return MDAG.of([graph.names[v] for v in kept], arrows, shared_sources(faces, new.values()))
+
+
+def distribution_table(table: WitnessTable) -> Table:
+    """Return a distribution as a reader sees it."""
+    rows = [[*row, p] for row, p in zip(table["rows"], table["p"], strict=True)]
+    return Table([*map(spell, table["nodes"]), "probability"], rows)

@@ -1,0 +1,131 @@
+"""Refute a simulation by a support that H produces and G does not (Fraser 2020)."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import Literal, TypedDict
+
+from gdag.deadline import Deadline
+from gdag.dsl.names import listed, spell
+from gdag.errors import Undecided
+from gdag.reasoner.comparison.direction import (
+    Direction,
+    Settled,
+    distribution_table,
+    lacking,
+    neighbourhood,
+    restricted,
+)
+from gdag.reasoner.data.weights import Outcome
+from gdag.reasoner.display.blocks import Block, Table
+from gdag.reasoner.supports.model import ResponseTables
+from gdag.reasoner.supports.problem import OutcomeTable, Problem, WitnessTable
+from gdag.reasoner.supports.result import model_blocks
+from gdag.reasoner.supports.worlds import Conflict, conflict_of, decide
+
+
+class SeparatingSupport(TypedDict):
+    """A distribution on some nodes, its model in H, and outcomes of it that conflict in G."""
+
+    kind: Literal["support"]
+    distribution: WitnessTable
+    model: ResponseTables
+    conflict: OutcomeTable
+
+
+def by_stored_table(direction: Direction, deadline: Deadline) -> Settled | None:
+    """Refute by a stored support on up to four nodes, while the others stay constant."""
+    from gdag.reasoner.comparison.tables import NODES, separating
+
+    for part in parts(direction, NODES, deadline):
+        for rows in separating(part.g, part.h):
+            with suppress(Undecided):
+                if found := by_support(part, rows, deadline.within(deadline.remaining / 2)):
+                    return with_constants(direction, part, found)
+            deadline.check()
+    return None
+
+
+def parts(direction: Direction, size: int, deadline: Deadline) -> Iterator[Direction]:
+    """Yield the question on a few nodes at a time, each shape once, unless H lies inside G there.
+
+    G can simulate the components of H one by one, so only sets that H connects matter.
+    """
+    g, h = direction.g, direction.h
+    whole = len(g.names) <= size
+    starts = [range(len(g.names))] if whole else [[v] for nodes in lacking(g, h) for v in nodes]
+    pending, met, shapes = [frozenset(start) for start in starts], set(), set()
+    while pending:
+        deadline.check()
+        if (nodes := pending.pop()) in met:
+            continue
+        met.add(nodes)
+        if len(nodes) < size and (more := neighbourhood(h, set(nodes)) - nodes):
+            pending += [nodes | {v} for v in sorted(more)]
+            continue
+        part = direction._replace(g=restricted(g, sorted(nodes)), h=restricted(h, sorted(nodes)))
+        shape = (part.g.arrows, part.g.facets, part.h.arrows, part.h.facets)
+        if shape not in shapes and lacking(part.g, part.h):
+            shapes.add(shape)
+            yield part
+
+
+def with_constants(direction: Direction, part: Direction, found: Settled) -> Settled:
+    """Return a refutation on a part as one on the whole."""
+    if part.names == direction.names:
+        return found
+    note = f"Let all nodes but {listed(part.names)} stay constant."
+    return found._replace(argument=[note, *found.argument])
+
+
+def by_support(direction: Direction, rows: Sequence[Outcome], deadline: Deadline) -> Settled | None:
+    """Refute by this support, if H produces it and G does not."""
+    in_g, in_h = (Problem(graph.dag, graph, rows, deadline) for graph in (direction.g, direction.h))
+    conflict = conflict_of(in_g, deadline)
+    if conflict is None or isinstance(found := decide(in_h, deadline), Conflict):
+        return None
+    model = found.to_json(range(len(rows)))
+    weights = _probabilities(model, direction.names, deadline)
+    table = in_h.table(range(len(rows)))
+    distribution = WitnessTable(**table, p=[str(weights[row]) for row in rows])
+    argument: list[Block] = [
+        f"This distribution has a model in {direction.h_name}:",
+        distribution_table(distribution),
+        "In the model, the values of each source are equally likely, and so are a node's choices.",
+        *model_blocks(model, direction.names),
+    ]
+    why = f"It has none in {direction.g_name}, whatever the probabilities. There, any model that"
+    if len(conflict["rows"]) == len(rows):
+        argument.append(f"{why} gives all of these outcomes also gives some other outcome.")
+    else:
+        argument.append(f"{why} gives the following also gives an outcome outside the table.")
+        argument.append(Table([spell(name) for name in conflict["nodes"]], conflict["rows"]))
+    certificate = SeparatingSupport(
+        kind="support", distribution=distribution, model=model, conflict=conflict
+    )
+    return Settled(False, certificate, argument)
+
+
+def _probabilities(
+    model: ResponseTables, names: Sequence[str], deadline: Deadline
+) -> dict[Outcome, Fraction]:
+    """Run a model whose responses are listed with parents first, with all choices uniform."""
+    tables = [{(*a, *b): c for a, b, c in response["table"]} for response in model["responses"]]
+    runs = Counter[tuple[Outcome, int]]()
+    for world in product(*map(range, model["sources"])):
+        deadline.check()
+        branches: list[tuple[dict[str, int | str], int]] = [({}, prod(model["sources"]))]
+        for response, table in zip(model["responses"], tables, strict=True):
+            seen, grown = [world[s] for s in response["sources"]], []
+            for shown, odds in branches:
+                values = table[*(shown[u] for u in response["parents"]), *seen]
+                grown += [(shown | {response["node"]: a}, odds * len(values)) for a in values]
+            branches = grown
+        runs.update((tuple(shown[v] for v in names), odds) for shown, odds in branches)
+    weights: dict[Outcome, Fraction] = {}
+    for (outcome, odds), count in runs.items():
+        weights[outcome] = weights.get(outcome, 0) + Fraction(count, odds)
+    return weights
