@@ -8,7 +8,7 @@ from gdag.dsl.dag import GDAG
 from gdag.dsl.names import listed, spell
 from gdag.reasoner.display.blocks import Block, Highlight, Table
 from gdag.reasoner.quantum.certificate import GapCertificate, bobs_setting
-from gdag.reasoner.quantum.measurements import FUNCTIONS, IDLE
+from gdag.reasoner.quantum.measurements import FUNCTIONS, IDLE, Value
 from gdag.reasoner.quantum.reasons import BELL_SCORE, MESSAGE_SCORE, REASONS
 from gdag.reasoner.quantum.roles import Roles, Source
 from gdag.reasoner.quantum.routes import common_cause, route, written_edges
@@ -88,7 +88,7 @@ class Explanation:
             ends = " and ".join(spell(name) + self._through(cause, name) for name in pair["to"])
             yield self._source(pair["source"]), f"sends the pair |00> + |11> to {ends}"
         for name, token in self.certificate["tokens"].items():
-            values = ", ".join("idle" if v == IDLE else str(v) for v, _ in token["law"])
+            values = ", ".join(_word(value) for value, _ in token["law"])
             chances = [str(p) for _, p in token["law"]]
             law = "uniformly" if len(set(chances)) == 1 else f"with chances {', '.join(chances)}"
             yield self._source(token["source"]), f"draws {name} from {values} {law}"
@@ -118,24 +118,22 @@ class Explanation:
         )
         if 2 in xs:
             text += f" She sets a = 0 if x = 2{', and a = 1 if x = 3' if 3 in xs else ''}."
-        first, second = ("c is odd", "c is even")
-        if setting != "c":
-            first, second = f"{setting} = 0", f"{setting} = 1"
+        first, second = ("is odd", "is even") if setting == "c" else ("= 0", "= 1")
         text += (
-            f" Bob ({bob}) gets b by measuring along |0> if {first}, and along |0> + |1> "
-            f"if {second}."
+            f" Bob ({bob}) gets b by measuring along |0> if {setting} {first}, and along "
+            f"|0> + |1> if {setting} {second}."
         )
         yield f"{text} A side whose setting is idle outputs idle." if IDLE in xs else text
         if roles.mixer is not None:
             yield (
-                "That is when their flag says test. Otherwise both output idle. "
+                'That is when their flag says "test". Otherwise both output idle. '
                 f"{spell(roles.mdag.names[roles.mixer])} sets c = x if a is idle, and else 3 - a."
             )
         elif "flag1" in tokens:
             u, v = (", ".join(map(str, FUNCTIONS[flag].values())) for flag in "UV")
             yield (
-                "That is when their flag says test. Otherwise Bob sets b to the flag. For "
-                f"x = 0, 1, 2, 3, Alice sets a = {u} on flag U, and a = {v} on flag V."
+                'That is when their flag says "test". Otherwise Bob sets b to the flag. For '
+                f'x = 0, 1, 2, 3, Alice sets a = {u} on flag "U", and a = {v} on flag "V".'
             )
         if swaps:
             flags = " It gives 1 if its two flags differ." if "flag1" in tokens else ""
@@ -168,3 +166,9 @@ class Explanation:
         if noises := [names[source[0]] for source in felt if len(source) == 1]:
             words.append(f"the noise of {listed(noises)}")
         return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) or "nothing"
+
+
+def _word(value: Value) -> str:
+    if value == IDLE:
+        return "idle"
+    return f'"{value}"' if isinstance(value, str) else str(value)

@@ -38,7 +38,7 @@ REASONS = {
     ),
     "evans": (
         "given the message a, x is decided by {1}, and b by {2}. These are independent, and the "
-        "runs with flags U and V use up all that they allow. That forces x to ignore a, so Bob's "
+        "runs without a test use up all that they allow. That forces x to ignore a, so Bob's "
         "way of answering is independent of x."
     ),
     "rare": (

@@ -33,9 +33,7 @@ def classify(parser: Parser) -> Result:
     parser.add_timeout()
     args = parser.parse()
     if args.report:
-        inputs = [*args.graphs, *(args.rules or ()), args.against or "-"]
-        named = args.report.lower().endswith((".html", ".htm"))
-        protect(args.report, "HTML", lambda old: named or old.startswith(b"<!DOCTYPE html"), inputs)
+        _protect_report(args.report, [*args.graphs, *(args.rules or ()), args.against or "-"])
     against = gdag.load(args.against) if args.against else None
     results, errors = [], []
     for source in args.graphs:
@@ -60,6 +58,29 @@ def classify(parser: Parser) -> Result:
     if args.report and results:
         write_file(args.report, gdag.report(results))
     return results[0] if len(args.graphs) == 1 else Classifications(results, errors)
+
+
+def gap(parser: Parser) -> Result:
+    """Decide whether quantum hidden causes can beat classical ones, and give the strategy.
+
+    examples:
+      gdag gap instrumental
+      gdag gap "X -> A <-> B <- Y" --only idle --json
+      gdag gap triangle --report strategy.html
+    """
+    parser.add_graph()
+    parser.add_argument(
+        "--only", action="append", metavar="RULE", help="try only this one; may be repeated"
+    )
+    parser.add_argument("--report", metavar="FILE.html", help="also write a self-contained page")
+    parser.add_timeout()
+    args = parser.parse()
+    if args.report:
+        _protect_report(args.report, [args.graph])
+    result = gdag.gap(gdag.load(args.graph), timeout=args.timeout, only=args.only)
+    if args.report:
+        write_file(args.report, gdag.report([result]))
+    return result
 
 
 def check(parser: Parser) -> Result:
@@ -116,3 +137,8 @@ def verify(parser: Parser) -> Result:
     parser.add_timeout(VERIFY_TIMEOUT)
     args = parser.parse()
     return gdag.verify(args.file, timeout=args.timeout)
+
+
+def _protect_report(path: str, inputs: list[str]) -> None:
+    named = path.lower().endswith((".html", ".htm"))
+    protect(path, "HTML", lambda old: named or old.startswith(b"<!DOCTYPE html"), inputs)
