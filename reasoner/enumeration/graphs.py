@@ -57,7 +57,7 @@ def latent_sets(n: int, edges: int) -> list[int]:
 def facet_sets(n: int, edges: int) -> list[int]:
     """Return the codes of the different mDAGs on one DAG with n <= 5 nodes."""
     sets = np.arange(2**n)[:, None] >> np.arange(n) & 1
-    return _least_images(_complexes(n), (1 << automorphisms(n, edges)) @ sets.T)
+    return _least_images(complexes(n), (1 << automorphisms(n, edges)) @ sets.T)
 
 
 def mdags(n: int) -> Iterator[int]:
@@ -67,7 +67,8 @@ def mdags(n: int) -> Iterator[int]:
 
 
 @cache
-def _complexes(n: int) -> Numbers:
+def complexes(n: int) -> Numbers:
+    """Return the code of every set of facets on n <= 5 nodes."""
     rules = program("census/complexes")
     solver = Solver(rules, options=[f"--const=n={n}", "--opt-mode=enum", "--project"])
     codes: list[int] = []
