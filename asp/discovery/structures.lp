@@ -54,3 +54,5 @@ _covered(F - 2**V) :- _covered(F), observed(V), F & 2**V != 0.
 #program sized(k).
 { size(k) }.
 :- size(k), #count { A, B : arrow(A, B); F : facet(F) } != k.
+{ at_least(k) }.
+:- at_least(k), #count { A, B : arrow(A, B); F : facet(F) } < k.

@@ -6,6 +6,7 @@
 (9, {'interesting'})
 """
 
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -75,11 +76,12 @@ def structures(
 ) -> Structures:
     """Return up to `limit` canonical projections that have the pattern's edges and marks.
 
-    A graph with latent nodes stands for its own pattern.
+    A graph with latent nodes stands for its own pattern. A `limit` of 0 is none.
     """
     deadline = Deadline(timeout)
-    if not isinstance(limit, int) or limit < 1:
-        raise InputError(f"the limit must be a whole number, 1 or more, not {limit}")
+    if not isinstance(limit, int) or limit < 0:
+        raise InputError(f"the limit must be a whole number, or 0 for none, not {limit}")
+    limit = limit or sys.maxsize
     if isinstance(pattern, Discovery):
         found = pattern
     elif (graph := as_graph(pattern)).nodes != graph.observed:
@@ -149,12 +151,13 @@ def _models(facts: str, limit: int, deadline: Deadline) -> Iterator[Atoms]:
     """Yield up to `limit` structures, those with the fewest arrows and facets first."""
     rules = program("discovery/structures", without=["projection"])
     solver = Solver(rules, facts, deadline=deadline)
-    left = len(solver.models(limit))
-    off: list[int] = []
+    left, off = limit, list[int]()
     for size in count():
-        if not left:
-            return
         solver.ground("sized", size)
+        more = solver.literal("at_least", size)
+        if not (left and more and solver.satisfiable([more])):
+            return
+        off.append(-more)
         if switch := solver.literal("size", size):
             models = solver.models(left, [switch, *off])
             yield from sorted(models, key=lambda m: (len(m["member"]), m["arrow"], m["member"]))

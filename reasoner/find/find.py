@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 
 from gdag.asp.children import in_child
 from gdag.asp.criterion import Criterion
-from gdag.asp.rules import RuleFile
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.diagram import Diagram, Edge
 from gdag.dsl.names import check_name, in_order, listed
@@ -29,7 +28,7 @@ from gdag.reasoner.structure.graph import Graph, GraphLike, as_graph
 from gdag.reasoner.user_rules.answers import Stop
 from gdag.reasoner.user_rules.blame import blaming, suspect
 from gdag.reasoner.user_rules.catalogue import built_in
-from gdag.reasoner.user_rules.load import UserCriterion, load_criterion, load_rules, read_rules
+from gdag.reasoner.user_rules.load import UserCriterion, given_rules, load_criterion, load_rules
 from gdag.reasoner.user_rules.rules import Rules
 
 FIND_TIMEOUT = 120.0
@@ -211,15 +210,12 @@ def _criteria(names: StrPath | Iterable[StrPath]) -> tuple[Criterion, ...]:
 def _constraints(path: StrPath | None, text: str | None) -> Rules | None:
     if path is None and text is None:
         return None
-    if path is not None and text is not None:
-        raise InputError("give the rules either as a file or as text (-e), and not as both")
-    name, text = read_rules(path) if path is not None else ("<rules>", str(text))
-    rules = load_rules(RuleFile(name, text, {}), "search")
+    rules = load_rules(given_rules(path, text), "search")
     rules.require_nodes([m.name for m in rules.mentions if m.name is not None])
     for mention in rules.mentions:
         check_name(mention.name, mention.place)
     if rules.optimizes:
-        raise RuleError("find orders graphs by size, and cannot #minimize", Place(name))
+        raise RuleError("find orders graphs by size, and cannot #minimize", Place(rules.file.path))
     if "applies/0" in rules.derives and "applies/0" not in rules.reads:
         raise RuleError("this is a criterion; pass it to --fires", rules.derives["applies/0"])
     return rules

@@ -31,13 +31,18 @@ def orientations(
     required: Iterable[Arrow] = (),
     forbidden: Iterable[Arrow] = (),
     limit: int = 100,
+    listing: bool = True,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Orientations:
-    """Count the DAGs whose moral graph this is, and list up to `limit` of them."""
+    """Count the DAGs whose moral graph this is, and with `listing` list some.
+
+    A `limit` of 0 lists them all, as far as `MAX_LISTED`.
+    """
     graph = as_graph(graph)
     deadline = Deadline(timeout)
     if not isinstance(limit, int) or not 0 <= limit <= MAX_LISTED:
-        raise InputError(f"from 0 to {MAX_LISTED:,} DAGs can be listed, not {limit}")
+        raise InputError(f"the limit must be up to {MAX_LISTED:,}, or 0 for that many, not {limit}")
+    limit = (limit or MAX_LISTED) if listing else 0
     if len(getattr(graph, "edges", ())) > MAX_EDGES:
         raise LimitError(f"listing and counting DAGs is limited to {MAX_EDGES:,} edges")
     morality = moral(graph, required=required, forbidden=forbidden, timeout=timeout)

@@ -5,6 +5,7 @@
 ['A _||_ C | B']
 """
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -96,8 +97,9 @@ def independencies(
 ) -> Independencies:
     """List each pair's minimal separators, or with `minimal=False` all its separators."""
     graph = as_graph(graph)
-    if limit < 1:
-        raise InputError(f"the limit must be 1 or more, not {limit}")
+    if not isinstance(limit, int) or limit < 0:
+        raise InputError(f"the limit must be a whole number, or 0 for none, not {limit}")
+    limit = limit or sys.maxsize
     dag, deadline = graph.separation_dag, Deadline(timeout)
     if dag.n_observed > MAX_OBSERVED:
         raise LimitError(

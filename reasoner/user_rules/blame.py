@@ -23,6 +23,13 @@ def blaming(rules: Rules | None) -> Iterator[None]:
             message = "the rules crashed clingo; most likely this division overflows"
             raise RuleError(message, rules.division) from None
         raise runaway(rules, "crashed clingo") from None
+    except RuntimeError as error:
+        # clingo raises this very class, and gdag only its subclasses.
+        if rules is None or type(error) is not RuntimeError:
+            raise
+        message = f"clingo cannot solve these rules ({' '.join(str(error).split())[:200]})"
+        hint = "; the weights in one #minimize or #sum must add up to less than 2147483648"
+        raise RuleError(message + hint, Place(rules.file.path)) from None
 
 
 def runaway(rules: Rules, symptom: str) -> RuleError:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gdag.asp.criterion import Criterion, criteria, gap_rules
-from gdag.asp.rules import rule_file, shipped
+from gdag.asp.rules import RuleFile, rule_file, shipped
 from gdag.errors import InputError, Place, suggestion
 from gdag.files import StrPath, write_file
 from gdag.reasoner.core.result import Json, Result
@@ -26,6 +26,7 @@ class Catalogue(Result):
             "gap_rules": [
                 {"name": r.name, "summary": r.summary, "source": r.source} for r in gap_rules()
             ],
+            "examples": [{"name": name, "summary": text} for name, text in _queries()],
             "libraries": [{"name": name, "summary": text} for name, text in _libraries()],
         }
 
@@ -34,6 +35,7 @@ class Catalogue(Result):
         yield Table(("criterion", "proves", "by"), rows)
         yield Table(("gap rule", "by"), [(rule.name, rule.summary) for rule in gap_rules()])
         yield Table(("library", "covers"), _libraries())
+        yield Table(("example query for ask", "lists"), _queries())
 
 
 @dataclass(frozen=True)
@@ -71,11 +73,22 @@ def built_in(name: StrPath) -> Criterion | None:
     return known.get(name)
 
 
+def example_named(name: StrPath | None) -> RuleFile | None:
+    """Return the example query of this name. A file has precedence."""
+    if not isinstance(name, str) or name == "-" or os.path.isfile(name):
+        return None
+    known = _examples()
+    if name not in known and not os.path.exists(name) and (hint := suggestion(name, known)):
+        raise InputError(f"there is no file or example query called {name}{hint}")
+    return known.get(name)
+
+
 def rule_text(name: str) -> str:
     """Return the text of a criterion, a gap rule or a library: "lib/NAME" if both exist."""
     files = {f"lib/{library}": rule_file(library) for library in shipped("lib")}
     files |= {library: rule_file(library) for library in shipped("lib")}
     files |= {shared: rule_file(shared) for shared in shipped("quantum")}
+    files |= _examples()
     files |= {criterion.name: criterion.file for criterion in (*criteria(), *gap_rules())}
     if name not in files:
         hint = suggestion(name, files) or "; `gdag rules` lists them"
@@ -97,3 +110,11 @@ def start_rules(path: StrPath) -> None:
 
 def _libraries() -> list[tuple[str, str]]:
     return [(name, rule_file(name).header["summary"]) for name in shipped("lib")]
+
+
+def _examples() -> dict[str, RuleFile]:
+    return {Path(name).name.replace("_", "-"): rule_file(name) for name in shipped("examples")}
+
+
+def _queries() -> list[tuple[str, str]]:
+    return [(name, file.header["summary"]) for name, file in _examples().items()]

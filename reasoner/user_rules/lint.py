@@ -20,7 +20,6 @@ _DIVISIONS = (BinaryOperator.Division, BinaryOperator.Modulo)
 
 # The predicate that brings a query or a set into being, and the letter that stands for one.
 _DECLARERS = {"separation": ("source/2", "Q"), "sets": ("node_set/1", "S")}
-_NOT_NODES = "QRS"
 
 
 def checked(file: RuleFile, code: str, use: str, deadline: Deadline) -> Rules:
@@ -148,10 +147,10 @@ class _Checks:
         constants = {node.name for node in self.parts(ASTType.Definition)}
         for atom in (*self.heads, *self.bodies):
             predicate = vocabulary().get(atom.signature)
-            for letter, node in zip(
-                predicate.letters if predicate else (), atom.arguments, strict=False
-            ):
-                fixed = letter not in _NOT_NODES and node.ast_type == ASTType.SymbolicTerm
+            if predicate is None:
+                continue
+            for letter, node in zip(predicate.letters, atom.arguments, strict=True):
+                fixed = letter in (*predicate.nodes, "F") and node.ast_type == ASTType.SymbolicTerm
                 if fixed and node.symbol.type != SymbolType.String and str(node) not in constants:
                     yield Mention(None, str(node), self.place(node))
 

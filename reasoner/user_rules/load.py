@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -19,7 +19,7 @@ from gdag.reasoner.criteria.apply import constants
 from gdag.reasoner.user_rules.blame import blaming, runaway
 from gdag.reasoner.user_rules.header import check_header
 from gdag.reasoner.user_rules.lint import checked
-from gdag.reasoner.user_rules.rules import Rules
+from gdag.reasoner.user_rules.rules import INLINE, Extended, Rules
 from gdag.reasoner.user_rules.tokens import plain_code
 from gdag.reasoner.user_rules.vocabulary import sealed
 
@@ -54,9 +54,23 @@ def read_rules(path: StrPath) -> tuple[str, str]:
     return display_name(path), read_text(path, MAX_BYTES)
 
 
-def load_rules(file: RuleFile, use: str) -> Rules:
-    """Return a file that passes the static checks for a "criterion", "question" or "search"."""
-    code = plain_code(file.path, file.text)
+def given_rules(path: StrPath | None, text: str | None) -> list[RuleFile]:
+    """Return the rules in a file, and those in a text, of which either may be absent."""
+    if not isinstance(text, str | None):
+        raise InputError(f"the text of rules is a string, not {type(text).__name__}")
+    files = [] if path is None else [RuleFile(*read_rules(path), {})]
+    return files if text is None else [*files, RuleFile(INLINE, text, {})]
+
+
+def load_rules(files: Sequence[RuleFile], use: str) -> Rules:
+    """Return rules that pass the static checks for a "criterion", "question" or "search".
+
+    They are one file, or a file and then rules that came as text.
+    """
+    file, code = files[0], "\n".join(plain_code(each.path, each.text) for each in files)
+    if len(files) > 1:
+        text = "\n".join(each.text for each in files)
+        file = Extended(file.path, text, {}, file.text.count("\n") + 1)
     try:
         return in_child(checked, file, code, use, deadline=Deadline(DEFAULT_TIMEOUT))
     except OutOfTime:
@@ -75,7 +89,7 @@ def criterion_from(path: str, text: str, deadline: Deadline = NEVER) -> UserCrit
     known = _recent(path, text)
     if not known:
         file = _with_header(path, text)
-        rules = load_rules(file, "criterion")
+        rules = load_rules([file], "criterion")
         check_header(file)
         for mention in rules.mentions:
             message = f"a criterion speaks of any graph, so it cannot name a node {mention.written}"

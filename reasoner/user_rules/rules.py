@@ -3,16 +3,29 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
+
+from clingo import Function, Symbol
 
 from gdag.asp.rules import RuleFile
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline
 from gdag.errors import BugError, Place, RuleError, suggestion
-from gdag.reasoner.user_rules.vocabulary import libraries_of, sealed
+from gdag.reasoner.user_rules.vocabulary import libraries_of, sealed, vocabulary
 
 _MESSAGE = re.compile(r"^<\w+>:(\d+):(\d+)[-:\d]*: (\w+): (.*(?:\n  .*)*)", re.MULTILINE)
+
+
+INLINE = "<rules>"
+"""What messages call the rules that came as text."""
+
+
+@dataclass(frozen=True)
+class Extended(RuleFile):
+    """A file of `length` lines, followed by rules that came as text."""
+
+    length: int
 
 
 class Mention(NamedTuple):
@@ -56,11 +69,33 @@ class Rules:
         """Do the same where `texts` hold the libraries."""
         try:
             # The user's text comes first, so that clingo's line numbers are the file's.
-            return Solver(self.code, *texts, options=options, deadline=deadline)
+            solver = Solver(self.code, *texts, self._strays, options=options, deadline=deadline)
         except BugError as error:
             if "bad_alloc" in str(error):
                 raise MemoryError from None
             raise complaint(self.file, self.code, str(error)) from None
+        atoms = solver.control.symbolic_atoms
+        for stray in atoms.by_signature("__stray", 2):
+            signature, term = stray.symbol.arguments
+            if Function("node", [term]) not in atoms:
+                raise self._not_a_node(signature.string, term)
+        return solver
+
+    @cached_property
+    def _strays(self) -> str:
+        """Rules that collect what the user derives where a library expects a node."""
+        accepted = [(s, vocabulary()[s]) for s in self.derives if s in vocabulary()]
+        return "".join(
+            f'__stray("{signature}", {v}) :- {predicate}, not node({v}).'
+            for signature, predicate in accepted
+            for v in predicate.nodes
+        )
+
+    def _not_a_node(self, signature: str, term: Symbol) -> RuleError:
+        message = f"{vocabulary()[signature]} takes a node, and {str(term)[:80]} is not one"
+        if signature == "deleted/2":
+            message += "; to take out an edge, derive cut_edge(Q,U,V)"
+        return RuleError(message, self.derives[signature])
 
     def require_nodes(self, names: Sequence[str]) -> None:
         """Refuse a fixed term that stands for none of these nodes, and so would never match."""
@@ -79,7 +114,10 @@ def place_of(file: RuleFile, code: str, line: int, column: int) -> Place:
     if line > len(lines):
         line, column = len(lines), len(lines[-1].encode()) + 1
     before = lines[line - 1].encode()[: column - 1].decode(errors="ignore")
-    return Place(file.path, line, len(before) + 1, _lines(file.text)[line - 1])
+    shown = _lines(file.text)[line - 1]
+    if isinstance(file, Extended) and line > file.length:
+        return Place(INLINE, line - file.length, len(before) + 1, shown)
+    return Place(file.path, line, len(before) + 1, shown)
 
 
 @lru_cache(maxsize=2)

@@ -3,16 +3,17 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from gdag.asp.children import in_child
 from gdag.asp.criterion import Criterion
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
-from gdag.errors import GdagError, InputError, LimitError, RuleError
+from gdag.errors import GdagError, InputError, LimitError, RuleError, suggestion
 from gdag.files import StrPath
 from gdag.models import ALIASES, model_names, model_path
 from gdag.reasoner.enumeration.verdicts import is_graphical
-from gdag.reasoner.structure.graph import load, load_spec, parse
+from gdag.reasoner.structure.graph import Graph, load, load_spec, parse
 from gdag.reasoner.user_rules.blame import blaming
 from gdag.reasoner.user_rules.catalogue import built_in
 from gdag.reasoner.user_rules.header import place_of_key
@@ -83,15 +84,27 @@ def _criterion(rules: StrPath) -> Criterion:
 
 
 def _example(criterion: Criterion, name: str, fires: bool) -> GDAG:
-    beside = os.path.join(os.path.dirname(criterion.file.path), name)
     try:
-        source = beside if os.path.isfile(beside) else name
-        dag = (parse(name) if "->" in name or "<-" in name else load(source)).dag
+        dag = _example_graph(Path(criterion.file.path).resolve().parent, name).dag
         dag.refuse_selection("a criterion")
     except GdagError as error:
         place = place_of_key(criterion.file, "fires_on" if fires else "silent_on")
         raise RuleError(f"in the example {name}: {error}", place) from None
     return dag
+
+
+def _example_graph(folder: Path, name: str) -> Graph:
+    """Return a spec, a file in the rule's folder or a model. A rule may name no other file."""
+    if "->" in name or "<-" in name:
+        return parse(name)
+    if "\0" in name or not Path(os.path.realpath(folder / name)).is_relative_to(folder):
+        raise InputError("a file must lie in the rule file's folder")
+    if os.path.isfile(folder / name):
+        return load(folder / name)
+    if path := model_path(name):
+        return load(path)
+    hint = suggestion(name, model_names())
+    raise InputError(f"there is no model of this name, and no such file beside the rules{hint}")
 
 
 def _models() -> Iterator[GDAG]:

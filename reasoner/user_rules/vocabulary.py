@@ -21,6 +21,11 @@ class Predicate(NamedTuple):
     role: str
     meaning: str
 
+    @property
+    def nodes(self) -> list[str]:
+        """The letters that stand for nodes, and not for facets, sets, queries or numbers."""
+        return [v for v in self.letters if v in tuple("UVWXYZ") or self.library == "colliders"]
+
     def __str__(self) -> str:
         return f"{self.name}({','.join(self.letters)})"
 

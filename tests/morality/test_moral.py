@@ -216,7 +216,7 @@ def test_a_graph_without_nodes_is_moral():
 
 def test_the_dags_of_all_graphs_on_four_nodes_are_all_543_dags():
     graphs = [undirected(range(4), edges) for edges in powerset(combinations(range(4), 2))]
-    assert sum(orientations(graph, limit=0).count for graph in graphs) == 543
+    assert sum(orientations(graph, listing=False).count for graph in graphs) == 543
 
 
 def test_separate_parts_multiply_and_a_long_count_gives_a_lower_bound():

@@ -125,3 +125,67 @@ def test_the_death_of_an_idle_child_is_not_blamed_on_the_rules():
         if sandbox._child:
             os.kill(sandbox._child.pid, signal.SIGTERM)
     assert gdag.ask(graph, text="#show V : edge(V, _).").answers == (("A",),)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        'deleted(q, edge("X", "Y")).',
+        "deleted(q, (U, V)) :- edge(U, V).",
+        "{ given(q, N + 1) } :- N = #count { V : observed(V) }.",
+        'cut_edge(q, "X", node("Y")).',
+    ],
+)
+def test_a_term_that_is_no_node_is_not_ignored(cli, rules):
+    run = cli(
+        "ask", "instrumental", "-e", 'source(q, "Z"). #show Y : separated(q, Y).', "-e", rules
+    )
+    assert (run.status, "<rules>:2:" in run.err, "takes a node" in run.err) == (2, True, True)
+
+
+def test_nor_is_it_in_a_criterion_or_a_search(criterion):
+    rules = f"{QUERY} deleted(cut, (U, V)) :- edge(U, V)."
+    with pytest.raises(RuleError, match="cut_edge"):
+        gdag.classify("bell", rules=criterion(f"{rules} applies :- separated(cut, _)."))
+    with pytest.raises(RuleError, match="cut_edge"):
+        gdag.find(nodes=3, text=rules)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "{a}. b :- a. #minimize{2000000000,1:a; 2000000000,2:b}.",
+        "{a; b; c}. :- #sum{2000000000,1:a; 2000000000,2:b; 2000000000,3:c} > 2000000001.",
+    ],
+)
+def test_weights_that_overflow_get_a_message(cli, rules):
+    run = cli("ask", "bell", "-e", rules)
+    assert (run.status, "<rules>" in run.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "name", ["../private.txt", "{tmp}/private.txt", "link.txt", "private.txt", "-"]
+)
+def test_an_example_cannot_name_a_file_outside_the_rules_folder(
+    cli, criterion, file, tmp_path, monkeypatch, name
+):
+    private = file("my secret line!", "private.txt")
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules" / "link.txt").symlink_to(private)
+    monkeypatch.chdir(tmp_path)
+    header = f'fires_on = ["{name.format(tmp=tmp_path)}"]'
+    run = cli("rules", "test", criterion("applies.", header=header, name="rules/mine.lp"))
+    assert (run.status, "mine.lp:3:" in run.err, "secret" in run.err) == (2, True, False)
+
+
+def test_a_file_and_text_go_together_and_keep_their_own_places(cli, file):
+    path = file("% ends in a comment\nparent(U) :- edge(U, V), child(V). % here", "q.lp")
+    more = 'child("Y"). #show U : parent(U), observed(U).'
+    assert cli("ask", "instrumental", path, "-e", more, "--json").json["answers"] == [["X"]]
+    assert "q.lp:2:26: unknown predicate" in cli("ask", "instrumental", path, "-e", "p.").err
+    assert "<rules>:1:7: there is no node" in cli("ask", "bell", path, "-e", 'child("Q").').err
+    assert "<rules>:1:1: #script" in cli("ask", "bell", path, "-e", "#script").err
+    found = gdag.find(
+        observed=2, rules=file("linked :- arrow(_, _).", "f.lp"), text=":- not linked."
+    )
+    assert len(found.graphs) == 2

@@ -116,7 +116,11 @@ def structures(parser: Parser) -> Result:
     """
     parser.add_graph()
     parser.add_argument(
-        "--limit", type=int, default=250, metavar="N", help="list the N simplest (default: 250)"
+        "--limit",
+        type=int,
+        default=250,
+        metavar="N",
+        help="the N simplest, or 0 for all (default: 250)",
     )
     parser.add_timeout()
     args = parser.parse()

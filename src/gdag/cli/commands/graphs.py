@@ -56,7 +56,7 @@ def independencies(parser: Parser) -> Result:
         "--limit",
         type=int,
         default=DEFAULT_LIMIT,
-        help="stop after this many (default: %(default)s)",
+        help="stop after this many, or 0 for all (default: %(default)s)",
     )
     parser.add_timeout()
     args = parser.parse()

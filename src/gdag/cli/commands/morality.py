@@ -26,7 +26,7 @@ def moral(parser: Parser) -> Result:
         add(option, action="append", default=[], nargs=2, metavar=("A", "B"), help=text)
     add("--count", action="store_true", help="count the DAGs")
     add("--list", action="store_true", help="count the DAGs and list them")
-    add("--limit", type=int, default=100, metavar="N", help="list at most N (default: 100)")
+    add("--limit", type=int, default=100, metavar="N", help="list N, or 0 for all (default: 100)")
     add("--no-reductions", action="store_true", help="let the rule file alone decide")
     add("--covariance", metavar="FILE", help="take the graph of a covariance or correlation matrix")
     add("--concentration", metavar="FILE", help="take the graph of an inverse covariance matrix")
@@ -45,7 +45,7 @@ def moral(parser: Parser) -> Result:
     graph = _graph(args)
     options = {"required": args.require, "forbidden": args.forbid, "timeout": deadline.remaining}
     if args.count or args.list:
-        return gdag.orientations(graph, limit=args.limit if args.list else 0, **options)
+        return gdag.orientations(graph, limit=args.limit, listing=args.list, **options)
     return gdag.moral(graph, reductions=not args.no_reductions, **options)
 
 

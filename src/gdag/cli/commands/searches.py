@@ -82,7 +82,7 @@ def find(parser: Parser) -> Result:
     what.add_argument("--rules", metavar="FILE.lp", help="meets your own constraints")
     what.add_argument("-e", action="append", dest="text", metavar="RULES", help="the same, as text")
     parser.add_argument(
-        "--limit", type=int, default=1000, metavar="N", help="0 for none (default: %(default)s)"
+        "--limit", type=int, default=1000, metavar="N", help="0 for all (default: %(default)s)"
     )
     parser.add_timeout(120)
     args = parser.parse()
@@ -122,15 +122,21 @@ def ask(parser: Parser) -> Result:
       gdag ask bell -e '#show (X, Y) : inseparable(X, Y), X < Y.'
       echo 'parentless(V) :- observed(V), not edge(_, V).' > question.lp
       gdag ask instrumental question.lp
+      gdag ask instrumental instruments -e 'exposure("X"). outcome("Y").'
     """
     parser.add_graph()
-    parser.add_argument("rules", nargs="?", metavar="FILE.lp", help="the rules, or - for stdin")
     parser.add_argument(
-        "-e", action="append", dest="text", metavar="RULES", help="rules in place of a file"
+        "rules",
+        nargs="?",
+        metavar="FILE.lp",
+        help="the rules: a file, - for stdin, or a bundled example",
+    )
+    parser.add_argument(
+        "-e", action="append", dest="text", metavar="RULES", help="more rules, as text"
     )
     parser.add_argument("--minimal", action="store_true", help="omit answers that hold another")
     parser.add_argument(
-        "--limit", type=int, default=1000, metavar="N", help="0 for none (default: %(default)s)"
+        "--limit", type=int, default=1000, metavar="N", help="0 for all (default: %(default)s)"
     )
     parser.add_timeout()
     args = parser.parse()
@@ -150,7 +156,7 @@ def rules(parser: Parser) -> Result | str:
     actions:
       list            the built-in criteria and libraries (the default)
       vocabulary      every predicate that your rules can use
-      show NAME       the text of a criterion or a library
+      show NAME       the text of a criterion, a library or an example query
       new [FILE.lp]   write a working criterion to start from
       test FILE.lp    check it, run its examples, and look for the smallest counterexample
 
