@@ -14,9 +14,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from gdag.reasoner.core.nodes import node_set, subsets
+from gdag.dsl.dag import topological_order
+from gdag.reasoner.core.nodes import members, node_set, subsets
 from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.structure.mdag import MDAG
+from gdag.reasoner.supports.problem import shared_sources
 
 NODES = 4
 ORDERS = tuple(permutations(range(NODES)))
@@ -39,6 +41,31 @@ def features(graph: MDAG, order: Sequence[int] = ORDERS[0]) -> int:
     faces = {face for facet in facets for face in subsets(facet) if face.bit_count() > 1}
     arrows = [2**NODES + NODES * order[u] + order[v] for u, v in graph.arrows]
     return node_set([*faces, *arrows])
+
+
+def with_features(present: int) -> MDAG:
+    """Undo `features`."""
+    arrows = [divmod(bit, NODES) for bit in members(present >> 2**NODES)]
+    faces = [members(face) for face in members(present % 2**2**NODES)]
+    return MDAG.of("ABCD", arrows, shared_sources(faces, range(NODES)))
+
+
+def extreme(present: int, table: int) -> int:
+    """Return the features of a graph that settles this one and many more, for one table.
+
+    That is a minimal graph inside it, if it should produce the table. Otherwise it is the graph
+    with as many more arrows as still should not.
+    """
+    minimal, starts = _producers()
+    ours = np.split(minimal, starts[1:])[table]
+    if inside := ours[ours & ~np.uint32(present) == 0].tolist():
+        return int(min(inside, key=lambda other: len(with_features(other).facets)))
+    for u, v in permutations(range(NODES), 2):
+        larger = present | 1 << 2**NODES + NODES * u + v
+        acyclic = len(topological_order(NODES, with_features(larger).arrows)) == NODES
+        if acyclic and (ours & ~np.uint32(larger)).all():
+            present = larger
+    return present
 
 
 def produced(graph: MDAG) -> NDArray[np.bool_]:

@@ -13,6 +13,8 @@ from .reasoner.check.check import check as check
 from .reasoner.check.result import Check as Check
 from .reasoner.classification.classify import classify as classify
 from .reasoner.classification.result import Classification as Classification
+from .reasoner.comparison.class_result import Classes as Classes
+from .reasoner.comparison.classes import classes as classes
 from .reasoner.comparison.compare import compare as compare
 from .reasoner.comparison.result import Comparison as Comparison
 from .reasoner.conversion import convert as convert

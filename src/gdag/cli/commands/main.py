@@ -115,7 +115,7 @@ def check(parser: Parser) -> Result:
 
 
 def compare(parser: Parser) -> Result:
-    """Decide whether two graphs produce the same observed distributions.
+    """Decide whether each of two graphs produces every distribution that the other does.
 
     example:
       gdag compare hlp-15 hlp-16

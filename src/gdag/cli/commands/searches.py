@@ -1,5 +1,7 @@
 """Many graphs, and your own rules."""
 
+from argparse import Namespace
+
 import gdag
 from gdag.cli.parser import Parser, shows_progress
 from gdag.deadline import CENSUS_TIMEOUT
@@ -21,6 +23,7 @@ def census(parser: Parser) -> Result:
 
     examples:
       gdag census --observed 4 --verify
+      gdag census --observed 3 --classes --picture order.svg
       gdag census --nodes 5 --irreducible
       gdag census --observed 4 --graphical --out four
       gdag census --open four --list maximal
@@ -33,6 +36,8 @@ def census(parser: Parser) -> Result:
     add("--graphical", action="store_true", help="stop after the four graphical tests")
     add("--irreducible", action="store_true", help="list the irreducible failures of HLP")
     add("--gaps", action="store_true", help="also look for a quantum-classical gap in each")
+    add("--classes", action="store_true", help="count the classes of equivalent graphs instead")
+    add("--picture", metavar="FILE", help="with --classes, draw which class simulates which")
     add("--verify", action="store_true", help="build and check, or re-check, every certificate")
     add("--outcomes", type=int, default=4, metavar="K", help="the largest support to search for")
     add("--rules", metavar="FILE.lp", help="also apply your own criterion, counted apart")
@@ -44,16 +49,34 @@ def census(parser: Parser) -> Result:
     add("--scheduler", metavar="ADDRESS", help="run on this dask.distributed scheduler")
     parser.add_timeout(CENSUS_TIMEOUT)
     args = parser.parse()
+    if args.classes:
+        return _classes(parser, args)
+    if args.picture is not None:
+        raise InputError("--picture draws the order of the classes, so add --classes")
     if args.open is not None:
         read = {"verify": args.verify, "workers": args.workers, "timeout": args.timeout}
         for key, value in vars(args).items():
             if key not in (*read, "open", "list", "json") and value != parser.get_default(key):
                 raise InputError(f"--open reads a census as it was made, so drop --{key}")
         return gdag.open_census(args.open, args.list, **read)
-    options = {
-        key: value for key, value in vars(args).items() if key not in ("open", "list", "json")
-    }
+    unused = ("open", "list", "json", "classes", "picture")
+    options = {key: value for key, value in vars(args).items() if key not in unused}
     return gdag.census(**options, listing=args.list, progress=shows_progress())
+
+
+def _classes(parser: Parser, args: Namespace) -> Result:
+    read = ("observed", "classes", "picture", "verify", "timeout", "json")
+    for key, value in vars(args).items():
+        if key not in read and value != parser.get_default(key):
+            raise InputError(f"--classes takes --observed N, and cannot go with --{key}")
+    if args.picture is not None and args.observed > 3:
+        raise InputError("--picture draws the order on up to 3 observed nodes")
+    found = gdag.classes(args.observed, timeout=args.timeout, progress=shows_progress())
+    if args.picture is not None:
+        if found.diagram is None:
+            raise InputError("time ran out before the order was known; raise --timeout")
+        gdag.draw(found.diagram, args.picture)
+    return found
 
 
 def find(parser: Parser) -> Result:
