@@ -4,7 +4,7 @@
 %! source = "Clauser, Horne, Shimony and Holt (1969); Fritz (2012)"
 %! reads = ["quantum/bell_test", "quantum/moves"]
 %! order = 1
-%! max_observed = 20
+%! max_observed = 60
 %! fires_on = ["bell", "triangle", "bilocal", "hlp-15"]
 %! silent_on = ["instrumental", "hlp-16", "one-sided-bell"]
 %! score = "17/5"

@@ -4,7 +4,7 @@
 %! source = "new in gdag and not peer reviewed; the proof is in docs/gap-proofs.md"
 %! reads = ["quantum/message_test", "quantum/groups"]
 %! order = 5
-%! max_observed = 20
+%! max_observed = 60
 %! fires_on = ["evans"]
 %! silent_on = ["bell", "triangle", "hard-7"]
 %! score = "1/25"

@@ -4,7 +4,7 @@
 %! source = "new in gdag and not peer reviewed; the proof is in docs/gap-proofs.md"
 %! reads = ["quantum/groups"]
 %! order = 7
-%! max_observed = 20
+%! max_observed = 60
 %! fires_on = ["A -> B -> C -> D; A <-> {B C D}; latent U; U -> {B C D}"]
 %! silent_on = ["bell", "hard-7"]
 %! score = "1/500"

@@ -4,7 +4,7 @@
 %! source = "after Khanna, Pusey and Colbeck (2025); the conditions are proved in docs/gap-proofs.md"
 %! reads = ["quantum/bell_test", "quantum/moves"]
 %! order = 4
-%! max_observed = 20
+%! max_observed = 60
 %! fires_on = ["hlp-16"]
 %! silent_on = ["instrumental", "evans"]
 %! score = "17/5"

@@ -4,7 +4,7 @@
 %! source = "Bonet (2001); Van Himbeeck et al. (2019); Chaves et al. (2018)"
 %! reads = ["quantum/message_test", "quantum/moves"]
 %! order = 2
-%! max_observed = 20
+%! max_observed = 60
 %! fires_on = ["instrumental"]
 %! silent_on = ["bell", "triangle", "evans"]
 %! score = "1/5"

@@ -4,7 +4,7 @@
 %! source = "Clauser, Horne, Shimony and Holt (1969); the conditions are proved in docs/gap-proofs.md"
 %! reads = ["quantum/bell_test", "quantum/moves"]
 %! order = 3
-%! max_observed = 20
+%! max_observed = 60
 %! fires_on = ["bell", "X -> A <-> B <- Y; X <-> Y"]
 %! silent_on = ["instrumental", "hlp-16"]
 %! score = "17/5"

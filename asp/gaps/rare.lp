@@ -4,7 +4,7 @@
 %! source = "new in gdag and not peer reviewed; the proof is in docs/gap-proofs.md"
 %! reads = ["quantum/bell_test", "quantum/groups"]
 %! order = 6
-%! max_observed = 20
+%! max_observed = 60
 %! fires_on = ["A -> D; B -> C; A <-> {B C}; latent U; U -> {B C D}"]
 %! silent_on = ["instrumental", "hard-7"]
 %! score = "17/5"

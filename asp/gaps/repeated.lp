@@ -4,7 +4,7 @@
 %! source = "new in gdag and not peer reviewed; the proof is in docs/gap-proofs.md"
 %! reads = ["quantum/bell_test", "quantum/groups"]
 %! order = 8
-%! max_observed = 20
+%! max_observed = 60
 %! fires_on = ["hard-1", "hard-2", "hard-3", "hard-4", "hard-5", "hard-6", "hard-7"]
 %! silent_on = ["instrumental", "one-sided-bell"]
 %! score = "17/5"

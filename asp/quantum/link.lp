@@ -22,8 +22,8 @@ swaps(N) :- link(_, N), not bob(N).
 :- 6 { swaps(N) }.
 
 % Prefer a short path, and then an early Alice.
-#heuristic swaps(N) : observed(N). [40, false]
-#heuristic alice(N) : observed(N). [39 - N, true]
+#heuristic swaps(N) : observed(N). [100, false]
+#heuristic alice(N) : observed(N). [99 - N, true]
 
 #show alice/1.
 #show link/2.

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,11 +48,13 @@ class QuantumStrategy:
     def of(cls, certificate: GapCertificate) -> "QuantumStrategy":
         """Convert a certificate's strategy."""
         holders = [name for pair in certificate["pairs"] for name in pair["to"]]
-        pair = np.array([1.0, 0.0, 0.0, 1.0]) / np.sqrt(2)
+        state = np.ones(1)
+        for _ in certificate["pairs"]:
+            state = np.outer(state, [1, 0, 0, 1]).ravel() / np.sqrt(2)
         tokens = certificate["tokens"].items()
         nodes = certificate["nodes"].items()
         return cls(
-            reduce(np.kron, [pair] * len(certificate["pairs"])),
+            state,
             {name: {value: Fraction(p) for value, p in token["law"]} for name, token in tokens},
             {name: _node(node, [holder == name for holder in holders]) for name, node in nodes},
             certificate["copies"],

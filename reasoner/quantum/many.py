@@ -18,7 +18,7 @@ from gdag.reasoner.core.nodes import members, node_set
 from gdag.reasoner.enumeration.grounded import GroundedCriteria, GuessedGraph
 from gdag.reasoner.enumeration.packed import decode, edge_set, edges_of, pack, unpack
 from gdag.reasoner.quantum.certificate import GapCertificate, certify
-from gdag.reasoner.quantum.roles import OPTIONS, Roles, find_roles, read_roles
+from gdag.reasoner.quantum.roles import PREFERRING, Roles, find_roles, read_roles
 
 _WHOLE = 4
 _GROUNDED = 5
@@ -75,12 +75,12 @@ class Gaps:
             return None
         if (rule.name, n) not in self._guesses:
             texts = program("census/mdags"), rule.program(without=["projection"])
-            solver = Solver(*texts, options=[*OPTIONS, f"--const=n={n}"])
+            solver = Solver(*texts, options=[*PREFERRING, f"--const=n={n}"])
             self._guesses[rule.name, n] = GuessedGraph.of(solver, n, "arrow", "chosen", 2**n)
         guess = self._guesses[rule.name, n]
         guess.solver.deadline = deadline
         atoms = guess.solver.first(guess.fix(arrows, facets))
-        return None if atoms is None else read_roles(rule, decode(packed), atoms)
+        return None if atoms is None else read_roles(rule, decode(packed), atoms, members)
 
     def _proof(self, part: _Part) -> tuple[str, GapCertificate | None]:
         if part not in self._proofs:

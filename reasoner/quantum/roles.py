@@ -1,19 +1,21 @@
 """Who does what in a strategy: one model of a rule in `asp/gaps`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from gdag.asp.criterion import Criterion
 from gdag.asp.solver import Atoms, Solver
 from gdag.deadline import Deadline
-from gdag.reasoner.core.nodes import members, node_set
 from gdag.reasoner.structure.mdag import MDAG
 
 Source = tuple[int, ...]
 """The nodes that a source feeds: a facet, or one node for its private noise."""
 
-OPTIONS = ("--heuristic=Domain",)
+PREFERRING = ("--heuristic=Domain",)
+"""The options under which clingo follows the rule files' preference for a simple strategy."""
+
+_CONFLICTS = 5_000
 
 # A node lists what it shows in this order, and then its herald.
 _VARIABLES = ("x", "y", "a", "b", "c")
@@ -50,17 +52,22 @@ def find_roles(rule: Criterion, mdag: MDAG, deadline: Deadline) -> Roles | None:
     """Return the roles under which the rule fires, or None if it is silent."""
     facts = [f"observed(0..{len(mdag.names) - 1})."]
     facts += [f"arrow({u},{v})." for u, v in mdag.arrows]
-    for facet in mdag.facets:
-        name = f"f({node_set(facet)})"
-        facts += [f"facet({name}).", *(f"member({v},{name})." for v in facet)]
+    for i, facet in enumerate(mdag.facets):
+        facts += [f"facet(f({i})).", *(f"member({v},f({i}))." for v in facet)]
     declared = "#defined arrow/2. #defined facet/1. #defined member/2."
-    rules = rule.program(without=["projection"])
-    atoms = Solver(rules, declared, *facts, options=OPTIONS, deadline=deadline).first()
-    return None if atoms is None else read_roles(rule, mdag, atoms)
+    texts = rule.program(without=["projection"]), declared, *facts
+    atoms = Solver(*texts, deadline=deadline).first()
+    if atoms is None:
+        return None
+    # Preferences can make it a hundred times slower to show that there is no model.
+    simplest = Solver(*texts, options=PREFERRING, deadline=deadline).first_within((), _CONFLICTS)
+    return read_roles(rule, mdag, simplest or atoms, mdag.facets.__getitem__)
 
 
-def read_roles(rule: Criterion, mdag: MDAG, atoms: Atoms) -> Roles:
-    """Return the roles in a model, whose sources are `f(Nodes)` and `noise(Node)`."""
+def read_roles(
+    rule: Criterion, mdag: MDAG, atoms: Atoms, facet: Callable[[int], Iterable[int]]
+) -> Roles:
+    """Return the roles in a model, whose sources are `noise(V)`, and `f(I)` for `facet(I)`."""
     following, link = dict(atoms["link"]), list(atoms["alice"][0])
     while link[-1] in following:
         link.append(following.pop(link[-1]))
@@ -68,10 +75,13 @@ def read_roles(rule: Criterion, mdag: MDAG, atoms: Atoms) -> Roles:
     for number, v in enumerate(link[1:-1], 1):
         shows[v].append(f"h{number}")
 
-    def sources(predicate: str, key: object) -> list[Source]:
-        return sorted(_source(term) for first, term in atoms[predicate] if first == key)
+    def source(term: list[Any]) -> Source:
+        return tuple(facet(term[1])) if term[0] == "f" else (term[1],)
 
-    draws = {token: _source(term) for term, token in atoms["draws"]}
+    def sources(predicate: str, key: object) -> list[Source]:
+        return sorted(source(term) for first, term in atoms[predicate] if first == key)
+
+    draws = {token: source(term) for term, token in atoms["draws"]}
     return Roles(
         rule,
         mdag,
@@ -79,11 +89,7 @@ def read_roles(rule: Criterion, mdag: MDAG, atoms: Atoms) -> Roles:
         atoms["mixer"][0][0] if atoms["mixer"] else None,
         draws,
         shows,
-        sorted(_source(term) for (term,) in atoms["merged"]),
+        sorted(source(term) for (term,) in atoms["merged"]),
         [sources("grouped", number) for number, _ in sorted(atoms["group"])],
         {token: sources("depends", token) for token in draws},
     )
-
-
-def _source(term: list[Any]) -> Source:
-    return tuple(members(term[1])) if term[0] == "f" else (term[1],)

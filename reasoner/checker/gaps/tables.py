@@ -38,7 +38,7 @@ class ProvedTable(NamedTuple):
     rows: _Rows
     law_of_x: _Law
     score: Fraction
-    bound: int
+    bound: Fraction
 
 
 @cache
@@ -84,16 +84,16 @@ def _message_table(theorem: str) -> tuple[str, _Rows]:
     return "xcba", rows | {(x, x, _IDLE, _IDLE): Fraction(99, 400) for x in range(4)}
 
 
-def _chsh(rows: _Rows, xs: _Law, ys: _Law) -> tuple[Fraction, int]:
+def _chsh(rows: _Rows, xs: _Law, ys: _Law) -> tuple[Fraction, Fraction]:
     """Return the sum of the chances to win, and the most that a local strategy wins."""
     wins = [(x, y, a, a ^ x & y) for x, y, a in product((0, 1), repeat=3)]
     score = sum((rows[win] / (xs[win[0]] * ys[win[1]]) for win in wins), Fraction(0))
     answers = list(product((0, 1), repeat=2))
     won = (sum(f[x] == a and g[y] == b for x, y, a, b in wins) for f in answers for g in answers)
-    return score, max(won)
+    return score, Fraction(max(won))
 
 
-def _bonet(rows: _Rows, law: _Law) -> tuple[Fraction, int]:
+def _bonet(rows: _Rows, law: _Law) -> tuple[Fraction, Fraction]:
     """Return the score S, and its most when b is a function k of the message alone."""
 
     def points(row: Values) -> int:
@@ -109,4 +109,5 @@ def _bonet(rows: _Rows, law: _Law) -> tuple[Fraction, int]:
         open_to = [[points(r) for r in rows if r[0] == x and k[r[1]] == r[2]] for x in law]
         if all(open_to):
             scores.append(sum(map(max, open_to)))
-    return sum((points(row) * p / law[row[0]] for row, p in rows.items()), Fraction(0)), max(scores)
+    score = sum((points(row) * p / law[row[0]] for row, p in rows.items()), Fraction(0))
+    return score, Fraction(max(scores))
