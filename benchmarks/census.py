@@ -69,7 +69,7 @@ def _cpu(ours: Measure, theirs: Measure | None = None) -> str:
 
 
 def rows(seed: int) -> Iterator[Row]:
-    peer = PEER * installed("mDAG_advanced")
+    peer = PEER if installed("mDAG_advanced") else ""
     yield Row("`census(observed=4)`", call(gdag_four))
     ours, theirs = command("census", "--observed", 4), call(their_four, repeat=1) if peer else None
     left = f"; the peer leaves {theirs.value} undecided" if theirs else ""
@@ -79,9 +79,10 @@ def rows(seed: int) -> Iterator[Row]:
     if peer:
         sample, scale = call(their_five, seed, repeat=1), FIVE_NODE_GRAPHS / SAMPLE
         theirs = replace(sample, seconds=sample.seconds * scale, cpu=sample.cpu * scale)
-    note = _cpu(ours, theirs) + f"; the peer is scaled up from {SAMPLE:,} graphs" * bool(peer)
+    scaled = f"; the peer is scaled up from {SAMPLE:,} graphs" if peer else ""
+    note = _cpu(ours, theirs) + scaled
     yield Row("`gdag census --observed 5 --graphical`", ours, peer, theirs, note)
 
-    for options in ("--observed 4 --verify", "--nodes 6", "--observed 5"):
+    for options in ("--observed 4 --verify", "--nodes 6", "--observed 5", "--observed 5 --verify"):
         ours = command("census", *options.split(), repeat=3 if "4" in options else 1)
         yield Row(f"`gdag census {options}`", ours, note=_cpu(ours))

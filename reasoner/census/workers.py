@@ -17,6 +17,9 @@ from gdag.reasoner.census.tally import Tally
 Done = Generator[tuple[Shard, tuple[Tally, bytes | None]], None, None]
 
 IDLE_SECONDS = 20.0
+
+# On more nodes, grounding may outlast the deadline unless a child process does it.
+_GROUNDS_QUICKLY = 5
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.3
 _RESUMES = "with --out, the same command resumes"
@@ -25,7 +28,7 @@ _RESUMES = "with --out, the same command resumes"
 def on_cores(job: Job, shards: Sequence[Shard], deadline: Deadline, workers: int | None) -> Done:
     """Run the shards on this machine: in child processes, unless one worker will do."""
     count = min(workers or (1 if job.settings.is_small else cores()), len(shards))
-    if count <= 1:
+    if not shards or (count == 1 and job.settings.n <= _GROUNDS_QUICKLY):
         worker = Worker(job)
         yield from ((shard, worker.run(shard, deadline)) for shard in shards)
         return
