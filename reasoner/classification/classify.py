@@ -16,18 +16,14 @@ from typing import cast
 
 from gdag.asp.criterion import Criterion, criteria, criterion_named
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
-from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
-from gdag.errors import LimitError
 from gdag.files import StrPath
 from gdag.reasoner.classification.result import Attempt, Claim, Classification, Verdict
 from gdag.reasoner.classification.search import Search
 from gdag.reasoner.classification.supplied import try_supplied
+from gdag.reasoner.criteria.apply import within_limits
 from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.queries import as_names
-
-MAX_OBSERVED = 2_000
-MAX_NODES = 20_000
 
 
 def classify(
@@ -49,7 +45,7 @@ def classify(
     graph = as_graph(graph)
     against = None if against is None else as_graph(against)
     deadline = Deadline(timeout)
-    dag = _structure(graph)
+    dag = within_limits(graph, "classify")
     paths = [rules] if isinstance(rules, str | os.PathLike) else list(rules or ())
     if not paths:
         return _built_in(graph, _chosen(only), deadline, every, against)
@@ -106,18 +102,6 @@ def _weighed(
         certificate=best.certificate,
         file=best.file,
     )
-
-
-def _structure(graph: Diagram) -> GDAG:
-    dag = graph.dag
-    dag.refuse_selection("classify")
-    if dag.n_observed > MAX_OBSERVED or len(dag.names) > MAX_NODES:
-        raise LimitError(
-            f"classify takes up to {MAX_OBSERVED:,} observed nodes and {MAX_NODES:,} in all, "
-            f"and this graph has {dag.n_observed:,} and {len(dag.names):,}",
-            graph.place(),
-        )
-    return dag
 
 
 def _chosen(only: Iterable[str] | None, own: Sequence[str] = ()) -> list[Criterion]:
