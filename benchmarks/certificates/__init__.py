@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import gdag
-from benchmarks.certificates import answers, gaps, truth
+from benchmarks.certificates import answers, census, gaps, truth
 from benchmarks.certificates.mutations import copied, mutant_of, places
 from benchmarks.fuzz import PATIENCE
 from benchmarks.harness import Row, call
@@ -30,6 +30,7 @@ QUESTIONS = {
     "inequalities": (answers.lists, truth.true_list, 1),
     "support": (answers.feasibilities, truth.true_support, 1),
     "gap": (gaps.gaps, gaps.true_gap, 2),
+    "census": (census.families, census.true_family, 1),
     "moral": (answers.moralities, truth.true_morality, 1),
 }
 """For each question: its true answers, its oracle, and its share of the mutants in tenths."""
@@ -49,10 +50,10 @@ def mutate(question: str, seed: int, count: int, rounds: int = _ROUNDS) -> Tally
     rng, tally = random.Random(f"{seed} {question}"), Tally()
     kinds, pool = defaultdict(list), defaultdict(list)
     for answer in map(copied, QUESTIONS[question][0](rng, rounds)):
-        if answer["certificate"] or answer.get("failed"):
+        if any(map(answer.get, ("certificate", "failed", "cases"))):
             if not (gdag.verify(answer).valid and QUESTIONS[question][1](answer)):
                 tally.faults.setdefault("an answer as it was given is not confirmed", answer)
-            kinds[(answer["certificate"] or {}).get("kind", question)].append(answer)
+            kinds[(answer.get("certificate") or {}).get("kind", question)].append(answer)
             for holder, key, role in places(answer):
                 pool[role].append(holder[key])
     for _ in range(count):

@@ -1,6 +1,6 @@
 """Have the checker confirm the verdict of every graph in a shard."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from gdag.deadline import Deadline
@@ -12,6 +12,9 @@ from gdag.reasoner.criteria.apply import answer
 from gdag.reasoner.criteria.kind import Certificate
 from gdag.reasoner.enumeration.packed import pack, unpack
 from gdag.reasoner.quantum.certificate import gap_answer
+
+GraphClaim = tuple[CensusGraph, str, Certificate]
+"""A graph, its verdict, and the certificate of that."""
 
 _facet_list = lru_cache(maxsize=10_000)(members)
 
@@ -26,15 +29,21 @@ def gap_document(graph: CensusGraph, rule: str, certificate: Mapping[str, object
     return gap_answer(graph.to_json(), True, rule, certificate)
 
 
-def confirm_all(claims: Iterable[tuple[CensusGraph, str, Certificate]], deadline: Deadline) -> None:
-    """Raise `Rejected` unless each certificate proves its graph's verdict.
+def confirm_all(claims: Iterable[GraphClaim], deadline: Deadline) -> None:
+    """Raise `Rejected` unless each certificate proves its graph's verdict."""
+    for each in shared_answers(claims):
+        confirm(each, deadline)
 
-    The mDAGs on one DAG go to the checker together, and those that share a certificate as one case.
+
+def shared_answers(claims: Iterable[GraphClaim]) -> Iterator[Json]:
+    """Yield one answer for each GDAG, and one for all the mDAGs on a DAG.
+
+    Those that share a certificate make one case of it.
     """
     on_dag: dict[tuple[int, int], dict[tuple[str, int], Json]] = {}
     for graph, verdict, certificate in claims:
         if graph.gdag:
-            confirm(document(graph, verdict, certificate), deadline)
+            yield document(graph, verdict, certificate)
             continue
         n, arrows, facets = unpack(graph.packed)
         cases, key = on_dag.setdefault((n, arrows), {}), (verdict, id(certificate))
@@ -42,5 +51,5 @@ def confirm_all(claims: Iterable[tuple[CensusGraph, str, Certificate]], deadline
             cases[key] = {"verdict": verdict, "certificate": certificate, "graphs": []}
         cases[key]["graphs"].append(_facet_list(facets))
     for (n, arrows), cases in on_dag.items():
-        shared = {"graph": CensusGraph(pack(n, arrows, 0)).to_json(), "cases": [*cases.values()]}
-        confirm({"format": FORMAT, "question": "census"} | shared, deadline)
+        dag = CensusGraph(pack(n, arrows, 0)).to_json()
+        yield {"format": FORMAT, "question": "census", "graph": dag, "cases": [*cases.values()]}

@@ -111,7 +111,7 @@ class Census(Result):
         said: dict[str, Counter[str]] = {word: Counter() for word in ("verified", "claimed")}
         for (verdict, word), n in sorted(self.tally.user.items()):
             said.get(word, Counter())[verdict] += n
-        return {"name": self.settings["rules"], "proves": self.settings["rules_prove"]} | said
+        return {"name": self.settings["rules"], "proves": self.settings.get("rules_prove")} | said
 
     @property
     def gap(self) -> int | None:

@@ -23,7 +23,7 @@ _DRAWS_IN_A_SHARD = 250
 _LISTING_SECONDS = 0.7
 
 # No census reads these folders of asp/. Any other, present or future, counts.
-_UNREAD = {"comparison", "discovery", "examples", "find", "morality", "templates", "__pycache__"}
+_UNREAD = {"comparison", "discovery", "examples", "morality", "templates", "__pycache__"}
 _SMALL = {"observed": 4, "nodes": 5}
 
 

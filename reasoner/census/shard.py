@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 from gdag.deadline import Deadline
 from gdag.errors import InputError
-from gdag.reasoner.census.certificates import confirm_all, document, gap_document
+from gdag.reasoner.census.certificates import GraphClaim, confirm_all, document, gap_document
 from gdag.reasoner.census.graphs import CensusGraph, graphs_of
 from gdag.reasoner.census.settings import Settings, Shard
 from gdag.reasoner.census.tally import Tally
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.core.result import Json
-from gdag.reasoner.criteria.kind import Certificate
 from gdag.reasoner.enumeration.decide import Decider, Settled, census_criteria
 from gdag.reasoner.enumeration.gdags import GdagRules
 from gdag.reasoner.enumeration.packed import unpack
@@ -128,6 +127,6 @@ def run_shard(job: Job, shard: Shard, deadline: Deadline) -> tuple[Tally, bytes 
     return worker.run(shard, deadline)
 
 
-def _claim(graph: CensusGraph, decision: Settled) -> tuple[CensusGraph, str, Certificate]:
+def _claim(graph: CensusGraph, decision: Settled) -> GraphClaim:
     assert decision.certificate
     return graph, decision.criterion.proves, decision.certificate

@@ -8,7 +8,7 @@ from gdag.asp.sandbox import Crashed
 from gdag.deadline import CENSUS_TIMEOUT, Deadline, OutOfTime
 from gdag.errors import GdagError, InputError, TooLarge
 from gdag.files import StrPath
-from gdag.reasoner.census.certificates import confirm_all, document, gap_document
+from gdag.reasoner.census.certificates import GraphClaim, confirm_all, document, gap_document
 from gdag.reasoner.census.folder import MANIFEST, Folder
 from gdag.reasoner.census.graphs import CensusGraph, graphs_of
 from gdag.reasoner.census.result import Census, Checked, Listing
@@ -102,7 +102,7 @@ def _check_shard(folder: Folder, settings: Settings, shard: Shard, deadline: Dea
 
 def _false_row(graphs: list[CensusGraph], columns: Columns, deadline: Deadline) -> str:
     """Return what is wrong with the first row whose certificate does not prove its verdict."""
-    claims: dict[int, tuple[CensusGraph, str, Certificate]] = {}
+    claims: dict[int, GraphClaim] = {}
     distinct: dict[str, Certificate] = {}
     rows = zip(graphs, columns["verdict"], columns["certificate"], strict=True)
     for row, (graph, verdict, text) in enumerate(rows):

@@ -2,11 +2,13 @@
 
 import io
 from collections.abc import Sequence
+from math import comb
 from typing import Any
 
 import polars as pl
 
 from gdag.reasoner.census.graphs import CensusGraph
+from gdag.reasoner.census.settings import LARGEST_SAMPLED
 from gdag.reasoner.census.tally import Columns, Listed, Tally
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.enumeration.packed import pack, unpack
@@ -59,10 +61,11 @@ def count(columns: Columns, criteria: Sequence[str]) -> Tally:
     """Return the counts of stored rows, or raise `ValueError`."""
 
     def graph_in(row: int) -> Listed:
-        parts = str(columns["projection"][row]).split(":")
-        if len(parts) != 3 or columns["graph"][row] is None:
+        n, arrows, facets = (int(part, 16) for part in str(columns["projection"][row]).split(":"))
+        fits = 0 <= n <= LARGEST_SAMPLED and not (arrows >> comb(n, 2) or facets >> 2**n)
+        if not fits or columns["graph"][row] is None:
             raise ValueError(f"row {row + 1} has no graph")
-        return pack(*(int(part, 16) for part in parts)), columns["graph"][row]
+        return pack(n, arrows, facets), columns["graph"][row]
 
     tally = Tally.of(columns, graph_in)
     for verdict, criterion in tally.by:

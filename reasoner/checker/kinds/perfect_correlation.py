@@ -6,7 +6,7 @@ from typing import Any
 
 from gdag.reasoner.checker.causal import CausalGraph
 from gdag.reasoner.checker.graphical import FacetTest, reach, require_shared_bit, require_tied
-from gdag.reasoner.checker.reading import Invalid, require
+from gdag.reasoner.checker.reading import require
 
 PROVES = "interesting"
 
@@ -21,13 +21,13 @@ def check_pairs(graph: CausalGraph, certificate: Mapping[str, Any]) -> FacetTest
     require_tied(graph, nodes)
     require_shared_bit(graph, certificate, nodes)
     noises = [1 << v for v in range(graph.n_observed)]
+    fault = f"one source reaches all of {graph.show(nodes)}"
 
     @cache
     def reaches_all(source: int) -> bool:
         return reach(graph, source, nodes) == nodes
 
     def test(facets: Sequence[int]) -> None:
-        if any(map(reaches_all, [*facets, *noises])):
-            raise Invalid(f"one source reaches all of {graph.show(nodes)}")
+        require(not any(map(reaches_all, [*facets, *noises])), fault)
 
     return test
