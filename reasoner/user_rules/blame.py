@@ -27,7 +27,7 @@ def blaming(rules: Rules | None) -> Iterator[None]:
         # clingo raises this very class, and gdag only its subclasses.
         if rules is None or type(error) is not RuntimeError:
             raise
-        message = f"clingo cannot solve these rules ({' '.join(str(error).split())[:200]})"
+        message = f"clingo cannot solve these rules ({str(error).rpartition(': ')[2].strip()})"
         hint = "; the weights in one #minimize or #sum must add up to less than 2147483648"
         raise RuleError(message + hint, Place(rules.file.path)) from None
 
