@@ -16,6 +16,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from gdag.deadline import NEVER, Deadline
 from gdag.errors import InputError, Place
 from gdag.files import StrPath, read_text, write_file
 from gdag.reasoner.census import table
@@ -32,6 +33,7 @@ _LOCK = ".lock"
 _MANIFEST_KEYS = {"settings": dict, "criteria": list, "shards": int, "total": int}
 _SETTINGS_KEYS = {"family": str, "n": int, "verify": bool, "irreducible": bool}
 _CHECKSUM = re.compile(r"^(?:# )?([0-9a-f]{64})  (\S+)$", re.MULTILINE)
+_COMPARED = 100
 _REDO = "delete it, and run the census again to redo it"
 
 
@@ -119,13 +121,15 @@ class Folder:
             raise InputError(f"cannot write here: {error.strerror}", self.place) from None
         write_file(self.path / _name(number), data)
 
-    def tally(self) -> Tally:
-        """Return the counts of the shards that are there."""
-        tally, seen = Tally(), dict[int, int]()
+    def tally(self, deadline: Deadline = NEVER) -> Tally:
+        """Return the counts of the shards that are there, or of those read by the deadline."""
+        tally, seen = Tally(), dict[tuple[str, ...], int]()
         for number in self.present:
+            if not deadline.remaining:
+                return tally
             columns, part = self.read(number)
             # Two shards of a sample of the smallest graphs may be alike.
-            first = seen.setdefault(hash(tuple(columns["graph"])), number)
+            first = seen.setdefault(tuple(columns["graph"][:_COMPARED]), number)
             if first != number and self.checksums is None and self.manifest["settings"]["n"] > 1:
                 message = f"{_name(first)} and {_name(number)} hold the same graphs"
                 raise InputError(f"{message}, so one has been overwritten", self.place)

@@ -39,7 +39,7 @@ def open_census(
     manifest = folder.manifest
     recorded, criteria = manifest["settings"], tuple(map(str, manifest["criteria"]))
     if not verify:
-        tally = folder.tally()
+        tally = folder.tally(deadline)
         checked: Checked = "unread" if folder.checksums is None else "earlier"
         return Census(recorded, criteria, manifest["total"], tally, listing, checked)
     if not recorded["verify"]:

@@ -36,7 +36,7 @@ def projection_text(packed: int) -> str:
     return "{:x}:{:x}:{:x}".format(*unpack(packed))
 
 
-def decode(data: bytes, settings: Json, certificates: bool) -> dict[str, list[Any]]:
+def decode(data: bytes, settings: Json, certificates: bool) -> dict[str, Any]:
     """Return the columns that a census with these settings has, or raise `ValueError`."""
     names = ["graph", "verdict", "criterion", "projection"]
     optional = {
@@ -54,7 +54,8 @@ def decode(data: bytes, settings: Json, certificates: bool) -> dict[str, list[An
         raise ValueError("it is not a table with this census's columns") from None
     if dict(rows.schema) != _schema(names):
         raise ValueError("a column has the wrong type")
-    return rows.to_dict(as_series=False)
+    # Counting reads only a few of the graphs.
+    return {c.name: c if c.name in ("graph", "projection") else c.to_list() for c in rows}
 
 
 def count(columns: Columns, criteria: Sequence[str]) -> Tally:

@@ -69,6 +69,8 @@ def load_rules(files: Sequence[RuleFile], use: str) -> Rules:
     """
     file, code = files[0], "\n".join(plain_code(each.path, each.text) for each in files)
     if len(files) > 1:
+        if not file.text.strip():
+            raise RuleError("there are no rules here", Place(file.path))
         text = "\n".join(each.text for each in files)
         file = Extended(file.path, text, {}, file.text.count("\n") + 1)
     try:

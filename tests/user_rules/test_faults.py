@@ -184,6 +184,7 @@ def test_a_file_and_text_go_together_and_keep_their_own_places(cli, file):
     assert cli("ask", "instrumental", path, "-e", more, "--json").json["answers"] == [["X"]]
     assert "q.lp:2:26: unknown predicate" in cli("ask", "instrumental", path, "-e", "p.").err
     assert "<rules>:1:7: there is no node" in cli("ask", "bell", path, "-e", 'child("Q").').err
+    assert "no rules here" in cli("ask", "bell", file("", "empty.lp"), "-e", "p.").err
     assert "<rules>:1:1: #script" in cli("ask", "bell", path, "-e", "#script").err
     found = gdag.find(
         observed=2, rules=file("linked :- arrow(_, _).", "f.lp"), text=":- not linked."
