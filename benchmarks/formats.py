@@ -30,10 +30,15 @@ def _bif(graph: gdag.Graph) -> str:
 
 
 def _files(graph: gdag.Graph) -> dict[str, Path]:
+    import networkx as nx
+
     texts = {to: str(gdag.convert(graph, to)) for to in ("gdag", "dagitty", "dot")}
     texts["tetrad"] = gdag.convert(gdag.Graph(edges=graph.edges), "tetrad")
     texts["edges"] = "".join(f"{a} {b}\n" for a, _, b in graph.edges)
     texts["bif"] = _bif(graph)
+    if len(graph.nodes) <= 20_000:
+        texts["gml"] = "\n".join(nx.generate_gml(graph.to_networkx()))
+        texts["graphml"] = "\n".join(nx.generate_graphml(graph.to_networkx()))
     return {kind: scratch(f"{len(graph.nodes)}.{kind}", text) for kind, text in texts.items()}
 
 
@@ -63,6 +68,8 @@ def _peer(kind: str, path: Path) -> Callable[[], Any]:
         return lambda: len(nx.nx_agraph.read_dot(path).edges)
     if kind == "edges":
         return lambda: len(nx.read_edgelist(path, create_using=nx.DiGraph).edges)
+    if kind in ("gml", "graphml"):
+        return lambda: len(getattr(nx, f"read_{kind}")(path).edges)
     if kind == "tetrad":
         from causallearn.utils.TXT2GeneralGraph import txt2generalgraph
 
@@ -82,6 +89,8 @@ def _graphviz(path: Path) -> Callable[[], int]:
 _PEERS = {
     "dot": ("pygraphviz", "networkx with pygraphviz", 20_000),
     "edges": ("networkx", "networkx", 100_000),
+    "gml": ("networkx", "networkx, which gdag calls", 20_000),
+    "graphml": ("networkx", "networkx, which gdag calls", 20_000),
     "tetrad": ("causallearn", "causal-learn", 200),
     "bif": ("pgmpy", "pgmpy", 200),
 }

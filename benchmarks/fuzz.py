@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import gdag
 from benchmarks.harness import Row, call, scratch
 from gdag.dsl.formats import FORMATS, read_spec
+from gdag.dsl.names import one_line
 from gdag.dsl.spec import Excerpt
 from gdag.errors import GdagError, Place
 
@@ -49,6 +50,26 @@ expect not proved "H(A) <= H(B)"
 distribution { A = X xor Y }
 """
 _DAGITTY = 'title\ndag {\nbb="0,0,1,1"\nA [exposure,pos="0.1,-2"]\nU [latent]\nU -> A\nA @-> B\n}\n'
+_NESTED = 'dag g { graph [bb="0,0,1,1"] a->{b[e] -> "c" + "d"} u[u=1] u@->a }\nexpect a _||_ b\n'
+_BLOCKS = ["x E @1,2\nlung%20size U @0,0\ny O @2,2\n\nx y @1,1\nlung%20size x y\ny x\n"]
+_BLOCKS += ["x E\nm 1\ny O\n\n0 1 0\n0 0 1\n0 0 0\n"]
+_SCRIPTS = ["library(dagitty)\ng <- dagitty('dag { a -> b c -> b }')\n", '[1] "[a][b|a][c|a:b]"']
+_GML = """Creator "x"
+graph [ directed 1 name "g"
+  node [ id 0 label "U" observed "no" graphics [ x 1.5 ] ]
+  node [ id 1 label "&#233;" pos 1 pos 2 ]
+  edge [ source 0 target 1 weight 0.5 mark "->" ]
+]
+"""
+_GRAPHML = """<?xml version="1.0" encoding="UTF-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="n" for="node" attr.name="name" attr.type="string"/>
+<key id="l" for="node" attr.name="latent" attr.type="boolean"><default>true</default></key>
+<key id="w" for="edge" attr.name="weight" attr.type="double"/>
+<graph edgedefault="directed"><node id="n0"><data key="n">U</data></node>
+<node id="n1"><data key="l">false</data></node>
+<edge source="n0" target="n1"><data key="w">1</data></edge></graph></graphml>
+"""
 _DOT = """/* a study */ strict digraph "G" {
   node [shape=box]; edge [dir=both]; rankdir=LR
   1 [label=<X<SUB>1</SUB>>, pos="1,2!"]; U [observed="no"]
@@ -87,6 +108,14 @@ def _graph(name: str) -> Callable[[str], object]:
         graph.refuse_cycles()
 
     return read
+
+
+def _label(text: str) -> object:
+    from gdag.reasoner.display.picture.labels import label_of
+    from gdag.reasoner.display.picture.tex import escaped
+
+    label = label_of("x", one_line(text), latex=len(text) % 2 == 0)
+    return [escaped(span.text) for line in label.lines() for span in line]
 
 
 def _query(text: str) -> object:
@@ -147,13 +176,20 @@ class _Parser(NamedTuple):
 
 PARSERS = {
     "the language": _Parser(_graph("g.gdag"), 16_000, [_SPEC]),
-    "dagitty": _Parser(_graph("g.txt"), 8_000, [_DAGITTY]),
+    "dagitty": _Parser(_graph("g.txt"), 8_000, [_DAGITTY, _NESTED]),
+    "dagitty's older form": _Parser(_graph("g.txt"), 4_000, _BLOCKS),
+    "R calls and model strings": _Parser(_graph("g.txt"), 3_000, _SCRIPTS),
+    "GML": _Parser(_graph("g.gml"), 5_000, [_GML]),
+    "GraphML": _Parser(_graph("g.graphml"), 5_000, [_GRAPHML]),
+    "labels": _Parser(_label, 4_000, ["dose $\\hat{\\Lambda}_{t-1}^2$ é", "X_{t}^2 a_b\\n\\N"]),
     "DOT": _Parser(_graph("g.dot"), 15_000, [_DOT]),
     "Tetrad": _Parser(_graph("g.txt"), 8_000, [_TETRAD]),
     "BIF": _Parser(_graph("g.bif"), 6_000, [_BIF]),
     "JSON graphs": _Parser(_graph("g.json"), 5_000, [json.dumps(data) for data in _JSON]),
     "edge lists": _Parser(
-        _graph("g.txt"), 2_000, ['from,to,type\nA,"b, c",->\nC,A,\n', "A B 0.5\nB C {}\n"]
+        _graph("g.txt"),
+        2_000,
+        ['from,to,type\nA,"b, c",->\nC,A,\n', "A B 0.5\nB C {}\nD NA\n", "a b\n1 0 1\n2 1 2\n"],
     ),
     "queries": _Parser(_query, 4_000, ['A, "x y" _||_ B | C, D deleting E']),
     "distribution tables": _Parser(_distribution, 1_500, _TABLES),

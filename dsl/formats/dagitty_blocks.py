@@ -39,28 +39,31 @@ def recognised(source: Source, start: int) -> bool:
     if any(position for _, _, position in nodes):
         return True
     rows = [line.split() for line in source.text[start + len(first) :].strip().split("\n")]
-    if len(names) < len(nodes) or max(map(len, rows)) < 2:
+    if not 1 < len(nodes) == len(names) or max(map(len, rows)) < 2:
         return False
-    words = {word for name in names for word in name.split()}
-    strays = {unquote(word) for row in rows for word in row} - words - names
-    if {"E", "O"} <= flags and not strays.issuperset("EO") and not names & {"E", "O"}:
-        return True
-    if _is_matrix(rows, len(nodes)):
-        return True
-    if any(word[0] != "@" for word in strays):
-        return bool(flags & _FLAGS.keys()) and any(len(row) > 3 for row in rows)
-    # An edge list with an empty row has two names in each other row, and no loop.
-    if any(len(row) not in (0, 2) for row in rows) or any(n == f or not f for n, f, _ in nodes):
-        return True
-    if any(map(str.isdecimal, names)) or (flags - {"1"} and not flags & _FLAGS.keys()):
+    listed = names | {word for name in names for word in name.split()}
+    used = {unquote(word) for row in rows for word in row if word[0] != "@"}
+    roles = bool(flags & _FLAGS.keys())
+    if not all(map(_may_be_an_edge, [*map(str.split, first.split("\n")), *rows])):
+        return used <= listed or _is_matrix(rows, len(nodes)) or (roles and bool(used & listed))
+    # So it is also an edge list with an empty row, whose first rows lead to E, O, A, U or numbers.
+    if roles and min(map(len, names)) > 1:
+        return bool(used & listed)
+    if not used <= names or any(name.isdecimal() or " " in name for name in names):
         return False
-    if "1" in flags or {"E", "O"} <= flags or min(map(len, names)) > 1:
+    if not roles:
+        return flags == {"1"}
+    if {"E", "O"} <= flags and not names & flags:
         return True
     raise InputError(
         "this may be an edge list or dagitty's older form, in which E, O, A and U are roles; "
         "put the header from to above an edge list, or write the graph as dag { A -> B }",
         source.place(start),
     )
+
+
+def _may_be_an_edge(row: list[str]) -> bool:
+    return not row or (len(row) in (2, 3) and row[0] != row[1] and row[2:] in ([], ["1"]))
 
 
 def _node(line: str) -> _Node | None:

@@ -22,6 +22,8 @@ def refuse_matrix(rows: Sequence[Row], file: str) -> None:
                 "`gdag moral --covariance`",
                 place,
             )
+        if any(len(cells) > 1 and _numeric([cells]) for _, cells in rows[: max(0, skipped - 1)]):
+            return
         above = rows[skipped - 1][1] if skipped else []
         width = len(body[0])
         if width not in (size, size + 1) or any(len(cells) != width for cells in body):

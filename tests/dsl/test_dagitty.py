@@ -73,7 +73,7 @@ def test_a_text_reads_as_dagitty_reads_it(text, spec):
         ("dag { a b\n" + "{" * 5000, 2, "nested"),
         ("x -> m y -> m", 1, "dag { }"),
         ("x ->\ny -> {a -> b}", 1, "no node"),
-        ("x E\ny O\n\nx yy", 4, "did you mean y"),
+        ("smoke E\ncough O\n\nsmoke cuogh", 4, "did you mean cough"),
         ("B A\nC A\n\nB C", 1, "edge list or dagitty"),
         ("g <- dagitty('dag { u -> a }')\nlatents(g) <- 'u'", 1, "R code"),
     ],

@@ -51,6 +51,8 @@ SAME = [
     ('"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n', "a -> b -> c"),
     ("from,to,lag\na,b,0\n", "a -> b [lag=0]"),
     ("0 1 1\n1 2 1\n0 2 1\n", "0 -> 1 -> 2; 0 -> 2"),
+    ("0 1 1\n1 2 1\n\n0 2 1\n2 3 1\n", "0 -> 1 -> 2 -> 3; 0 -> 2"),
+    ("B O\nC E\n\nD E\n", "B -> O; {C D} -> E"),
     ("0 1\n2 0\n", "2 -> 0 -> 1"),
     ("0 1\n2 1\n\n0 2\n", "0 -> 2 -> 1; 0 -> 1"),
     ("Graph Nodes:\nA;B;C\nGraph Edges:\n1. A --> B\n2. B ... C [no edge]:0.9\n", "A -> B; C"),
