@@ -33,7 +33,7 @@ class HasInequality(Protocol):
     def inequality(self) -> Inequality: ...
 
 
-Written = str | Inequality | HasInequality
+InequalityLike = str | Inequality | HasInequality
 
 
 @cache
@@ -43,7 +43,7 @@ def _lark() -> Lark:
 
 
 def parse_inequality(
-    text: Written, nodes: Collection[str], objection: Objection | None = None
+    text: InequalityLike, nodes: Collection[str], objection: Objection | None = None
 ) -> Inequality:
     """Parse two sums with a relation between them, or an inequality that an answer listed."""
     found = getattr(text, "inequality", text)
@@ -99,6 +99,11 @@ class _Reader:
             if self.text.count("(") > self.text.count(")"):
                 return "a bracket is left open"
             return f"this ends too soon; write two sums with <=, >= or = between them, {example}"
+        if rest.startswith(("P(", "E(")):
+            return (
+                "this takes entropies, H and I. `inequalities --probabilities` lists and confirms "
+                "inequalities in probabilities, and `check` finds one that a table violates"
+            )
         if rest[0] in "<>" and rest[1:2] != "=":
             return f"a strict inequality fails when all nodes are constant; write {rest[0]}="
         return f"{rest[0]!r} cannot stand here; write one inequality, {example}"

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import gdag
-from benchmarks.certificates import answers, census, gaps, truth
+from benchmarks.certificates import answers, census, facets, gaps, truth
 from benchmarks.certificates.mutations import copied, mutant_of, places
 from benchmarks.fuzz import PATIENCE
 from benchmarks.harness import Row, call
@@ -28,6 +28,7 @@ QUESTIONS = {
     "prove": (answers.proofs, truth.true_proof, 1),
     "check": (answers.checks, truth.true_check, 1),
     "inequalities": (answers.lists, truth.true_list, 1),
+    "facets": (facets.facets, facets.true_facets, 1),
     "support": (answers.feasibilities, truth.true_support, 1),
     "gap": (gaps.gaps, gaps.true_gap, 2),
     "census": (census.families, census.true_family, 1),

@@ -6,7 +6,6 @@ Markov for the graph of all copies, and has each conditional distribution as a m
 Shannon's inequalities and that graph's d-separations hold for it.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
@@ -16,16 +15,13 @@ from typing import Any, NamedTuple
 
 from gdag.reasoner.checker.causal import CausalGraph, bits
 from gdag.reasoner.checker.reading import Invalid, field, fraction, require, typed
+from gdag.reasoner.checker.tokens import FormulaTokens
 
 Held = frozenset[tuple[int, str]]
 """Nodes with their values, as text."""
 
 Copy = tuple[int, Held]
 Copies = frozenset[Copy]
-
-_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"', re.S)
-# A quote that is never closed is one token too, or each later quote would scan to the end again.
-_TOKEN = re.compile(_QUOTED.pattern + r"?|<=|>=|[\w.]+|(?<==)-[0-9]+|\S", re.S)
 
 
 class Term(NamedTuple):
@@ -70,33 +66,19 @@ class Statement(NamedTuple):
             yield self.left + [(-weight, term) for weight, term in self.right]
 
 
-class _Text:
+class _Text(FormulaTokens):
     def __init__(self, graph: CausalGraph, text: str, across: bool) -> None:
         self.graph, self.across = graph, across
-        self.tokens = ["", *reversed(_TOKEN.findall(text))]
-
-    def take(self) -> str:
-        require(self.tokens[-1], "a formula ends too soon")
-        return self.tokens.pop()
-
-    def skip(self, token: str) -> bool:
-        return self.tokens[-1] == token and bool(self.tokens.pop())
-
-    def word(self) -> str:
-        token = self.take()
-        if _QUOTED.fullmatch(token):
-            return re.sub(r'\\(["\\])', r"\1", token[1:-1])
-        require(re.fullmatch(r"-?[\w.]+", token), "a formula lacks a name or a value")
-        return token
+        super().__init__(text)
 
     def side(self) -> Side:
         found: Side = []
         sign = -1 if self.skip("-") else 1
         while sign:
             weight = Fraction(1)
-            if self.tokens[-1] not in ("H", "I"):
+            if self.next not in ("H", "I"):
                 weight = fraction(self.take() + ("/" + self.take() if self.skip("/") else ""))
-            found.append((sign * weight, self.term() if self.tokens[-1] in ("H", "I") else None))
+            found.append((sign * weight, self.term() if self.next in ("H", "I") else None))
             sign = 1 if self.skip("+") else -1 if self.skip("-") else 0
         return found
 
@@ -138,9 +120,6 @@ class _Text:
         require(not (held and own), "a term holds a node both for itself and for a copy")
         require(v not in held and v not in own, "a node both varies and is held")
         return _copy(self.graph, v, frozenset((held or own).items()))
-
-    def end(self) -> None:
-        require(self.tokens == [""], "a formula goes on after its end")
 
 
 def _copy(graph: CausalGraph, v: int, held: Held) -> Copy:

@@ -4,7 +4,7 @@ The cone of observed entropies is found from outside. Each extreme ray of what i
 either extends to the hidden nodes, or yields an inequality that cuts it off.
 
 >>> from gdag import parse
->>> found = inequalities(parse("Z -> X -> Y; X <-> Y"))
+>>> found = entropic_inequalities(parse("Z -> X -> Y; X <-> Y"), {}, 60)
 >>> [str(entry.inequality) for entry in found.inequalities if entry.causal]
 ['I(Z:X,Y) <= H(X)']
 """
@@ -16,6 +16,7 @@ from math import prod
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
+from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Inequality
 from gdag.dsl.names import spell
 from gdag.dsl.values import Setting, as_value
@@ -30,9 +31,7 @@ from gdag.reasoner.entropy.markov import Triple, generators
 from gdag.reasoner.entropy.rays import Ray, Rays, dot
 from gdag.reasoner.entropy.result import Constraint, Inequalities
 from gdag.reasoner.entropy.worlds import MAX_WORLDS, why_not_held
-from gdag.reasoner.structure.graph import GraphLike, as_graph
 
-TIMEOUT = 60.0
 MAX_OBSERVED = 8
 
 # The rest of the time is for pruning, simplifying and checking what has been found.
@@ -41,20 +40,16 @@ _SEARCH_SHARE, _PROOF_SHARE = 0.6, 0.7
 _PARTIAL = 50
 
 
-def inequalities(
-    graph: GraphLike,
-    *,
-    fine_grain: Mapping[str, int | Iterable[object]] | None = None,
-    timeout: float = TIMEOUT,
+def entropic_inequalities(
+    graph: Diagram, fine_grain: Mapping[str, int | Iterable[object]], timeout: float
 ) -> Inequalities:
     """Eliminate the latent nodes from Shannon's inequalities and the graph's independences.
 
     `fine_grain` maps parentless nodes to their values, or to how many they have.
     """
-    graph = as_graph(graph)
     deadline, dag = Deadline(timeout), graph.dag
     dag.refuse_selection("inequalities")
-    settings = _settings(dag, fine_grain or {})
+    settings = _settings(dag, fine_grain)
     if (count := dag.n_observed - len(settings[0])) > MAX_OBSERVED:
         message = f"inequalities takes up to {MAX_OBSERVED} observed nodes, not {count:,}"
         raise LimitError(message, graph.place())
@@ -165,7 +160,7 @@ def _cuts(elimination: Elimination, cone: Cone, deadline: Deadline) -> tuple[lis
     cuts: list[Column] = []
     inside: set[Ray] = set()
     try:
-        while pending := [ray for ray in outer.rays if ray not in inside]:
+        while pending := [ray for ray in outer if ray not in inside]:
             deadline.check()
             # Rays of the basic cone come first, so that a search cut short has something to show.
             for ray in (r for r in pending if all(dot(normal, r) >= 0 for normal in normals)):

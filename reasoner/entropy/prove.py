@@ -12,7 +12,7 @@ from fractions import Fraction
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.entropies import Inequality, Sum
-from gdag.dsl.inequalities import Written, parse_inequality
+from gdag.dsl.inequalities import InequalityLike, parse_inequality
 from gdag.dsl.values import Setting
 from gdag.errors import Inexact, LimitError, Undecided
 from gdag.reasoner.core.confirm import confirm
@@ -31,7 +31,9 @@ from gdag.reasoner.structure.walks import answer_queries
 _FEW = 8
 
 
-def prove(graph: GraphLike, inequality: Written, *, timeout: float = DEFAULT_TIMEOUT) -> Proof:
+def prove(
+    graph: GraphLike, inequality: InequalityLike, *, timeout: float = DEFAULT_TIMEOUT
+) -> Proof:
     """Search for a proof of an inequality such as "I(E:D|A=0) + I(F:D|A=1) <= H(D)"."""
     graph = as_graph(graph)
     deadline, dag = Deadline(timeout), graph.dag

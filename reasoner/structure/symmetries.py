@@ -1,6 +1,7 @@
 """The symmetries of a graph, and the classes into which they sort things."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import inf
 from typing import TypeVar
 
 from gdag.asp.rules import program
@@ -21,14 +22,18 @@ def symmetries(graph: MDAG, kinds: Sequence[int], deadline: Deadline) -> list[li
     return [[v for _, v in sorted(model["image"])] for model in solver.models()]
 
 
-def orbit(first: Thing, images: Callable[[Thing], Iterable[Thing]]) -> list[Thing]:
-    """Return all that repeated `images` lead to, starting with `first`.
+def orbit(
+    first: Thing, images: Callable[[Thing], Iterable[Thing]], enough: float = inf
+) -> list[Thing]:
+    """Return all that repeated `images` lead to, starting with `first`, or else `enough` of it.
 
     >>> orbit(1, lambda n: [2 * n % 7])
     [1, 2, 4]
     """
     found, seen = [first], {first}
     for thing in found:
+        if len(found) >= enough:
+            break
         for image in images(thing):
             if image not in seen:
                 seen.add(image)

@@ -33,12 +33,13 @@ from .reasoner.display.blocks import Highlight as Highlight
 from .reasoner.display.html import report as report
 from .reasoner.draw import Drawing as Drawing
 from .reasoner.draw import draw as draw
-from .reasoner.entropy.inequalities import inequalities as inequalities
 from .reasoner.entropy.prove import prove as prove
 from .reasoner.entropy.result import Inequalities as Inequalities
 from .reasoner.entropy.result import Proof as Proof
 from .reasoner.find.find import find as find
 from .reasoner.find.result import Found as Found
+from .reasoner.inequalities.inequalities import inequalities as inequalities
+from .reasoner.inequalities.result import Facets as Facets
 from .reasoner.morality.associations import associations as associations
 from .reasoner.morality.moral import moral as moral
 from .reasoner.morality.moralize import MoralGraph as MoralGraph

@@ -16,14 +16,14 @@ P_TILDE = "F = A*D; E = (A xor 1)*D"
 P_PRIME = "F = A*D; E = (A xor 1)*D + 2*A"
 
 
-def classical(rng, graph):
+def classical(rng, graph, sizes=None):
     """The observed distribution of a random model, mostly deterministic and so near the edge."""
     dag = digraph(graph)
     order = list(nx.topological_sort(dag))
     rows = {(): 1}
     for v in order:
         parents = [order.index(u) for u in dag.predecessors(v)]
-        size = rng.choice([2, 2, 3])
+        size = (sizes or {}).get(v) or rng.choice([2, 2, 3])
         noisy = not parents or rng.random() < 0.2
         kernel = {}
         grown = {}

@@ -1,5 +1,8 @@
 """Constraints on distributions."""
 
+import re
+from typing import Any
+
 import gdag
 from gdag.cli.parser import Parser
 from gdag.errors import InputError
@@ -7,12 +10,13 @@ from gdag.reasoner.core.result import Result
 
 
 def inequalities(parser: Parser) -> Result | str:
-    """List the entropic inequalities that a graph puts on its observed nodes.
+    """List the inequalities that a graph implies, in entropies or in probabilities.
 
     examples:
       gdag inequalities triangle
       gdag inequalities instrumental --latex
       gdag inequalities hlp-15 --fine-grain A
+      gdag inequalities bell --probabilities --values X=3,Y=3
     """
     parser.add_graph()
     parser.add_argument(
@@ -22,7 +26,21 @@ def inequalities(parser: Parser) -> Result | str:
         metavar="NODE[=N]",
         help="hold this parentless node at each of N values (default: 2)",
     )
-    parser.add_argument("--all", action="store_true", help="print each inequality on a line")
+    parser.add_argument(
+        "--probabilities",
+        action="store_true",
+        help="list inequalities in probabilities, such as Bell's, and not in entropies",
+    )
+    parser.add_argument(
+        "--values",
+        action="append",
+        default=[],
+        metavar="X=3,Y=3",
+        help="with --probabilities, how many values these nodes have (default: 2)",
+    )
+    parser.add_argument(
+        "--all", action="store_true", help="print a bare list, with nothing left out"
+    )
     parser.add_argument("--latex", action="store_true", help="print an amsmath environment")
     parser.add_timeout(60)
     args = parser.parse()
@@ -31,10 +49,25 @@ def inequalities(parser: Parser) -> Result | str:
         name, _, count = text.rpartition("=")
         counted = text not in graph.nodes and name and count.isdecimal() and len(count) < 10
         values |= {name: int(count)} if counted else {text: 2}
-    found = gdag.inequalities(graph, fine_grain=values, timeout=args.timeout)
+    options: dict[str, Any] = {"probabilities": args.probabilities, "values": _counts(args.values)}
+    found: gdag.Inequalities | gdag.Facets = gdag.inequalities(
+        graph, fine_grain=values, timeout=args.timeout, **options
+    )
     if args.json or not (args.latex or args.all):
         return found
     return found.latex() if args.latex else found.listing()
+
+
+def _counts(options: list[str]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    # Only a comma after a number divides, since a name may have one.
+    for part in re.split(r"(?<=[0-9])\s*,\s*", ",".join(options)) if options else ():
+        found = re.fullmatch(r"\s*(.+?)\s*=\s*([0-9]{1,9})\s*", part)
+        if not found:
+            raise InputError(f"--values takes nodes with numbers, as in X=3,Y=3, not {part!r}")
+        if counts.setdefault(found[1], int(found[2])) != int(found[2]):
+            raise InputError(f"--values gives {found[1]} two numbers")
+    return counts
 
 
 def prove(parser: Parser) -> Result:
