@@ -6,6 +6,7 @@
 %! "follows(X,O,Y)" = "prefix X of an outcome goes on with option O to prefix Y; 0 is empty"
 %! "cell(V,C)" = "C is a setting of the sources that feed V"
 %! "sees(B,W,V,C)" = "world W of batch B, a setting of all the sources, gives V the setting C"
+%! "dropped(W)" = "world W does not come about after all"
 %! [derives]
 %! "responds(O,C)" = "under setting C, private noise can make O's node take option O"
 %! "reaches(B,W,Y)" = "world W can give an outcome that starts with Y"
@@ -18,6 +19,7 @@
 #defined option/3.
 #defined follows/3.
 #defined cell/2.
+#defined dropped/1.
 
 % Choose the response tables. A node always shows something.
 1 { responds(O, C) : option(O, V, P) } :- option(_, V, P), cell(V, C).
@@ -32,7 +34,7 @@ _whole(Y) :- follows(_, _, Y), not follows(Y, _, _).
 
 #program batch(b).
 
-reaches(b, W, 0) :- sees(b, W, V, C).
+reaches(b, W, 0) :- sees(b, W, V, C), not dropped(W).
 reaches(b, W, Y) :- reaches(b, W, X), _stays(X, V, O, Y), sees(b, W, V, C), responds(O, C).
 
 % The sources are independent, so every world comes about, and none may leave the support.

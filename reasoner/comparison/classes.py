@@ -47,10 +47,7 @@ def classes(observed: int, *, timeout: float = CENSUS_TIMEOUT, progress: bool = 
         raise InputError(f"the number of observed nodes must be 1 or more, not {observed!r}")
     if observed > NODES:
         raise LimitError(f"classes are counted on up to {NODES} observed nodes, not {observed}")
-    deadline, arrow_sets = Deadline(timeout), range(2 ** len(upward_pairs(observed)))
-    sets = complexes(observed).tolist()
-    graphs = [decode(pack(observed, arrows, facets)) for arrows in arrow_sets for facets in sets]
-    graphs.sort(key=lambda graph: (len(graph.facets), len(graph.dag.edges), features(graph)))
+    deadline, graphs = Deadline(timeout), ordered_mdags(observed)
     found: list[list[MDAG]] = []
     doubts: nx.Graph[int] = nx.Graph()
     order, plans = None, _Plans(deadline)
@@ -78,6 +75,13 @@ def classes(observed: int, *, timeout: float = CENSUS_TIMEOUT, progress: bool = 
         order=order,
         complete=deadline.remaining > 0,
     )
+
+
+def ordered_mdags(observed: int) -> list[MDAG]:
+    """Return the mDAGs whose arrows follow the order of the nodes, simplest first."""
+    arrow_sets, sets = range(2 ** len(upward_pairs(observed))), complexes(observed).tolist()
+    graphs = [decode(pack(observed, arrows, facets)) for arrows in arrow_sets for facets in sets]
+    return sorted(graphs, key=lambda g: (len(g.facets), len(g.dag.edges), features(g)))
 
 
 class _Plans:

@@ -1,8 +1,8 @@
 """The stored supports that tell graphs on four nodes apart.
 
 `tables.txt` has one support to a line, shortest first, with one digit for each node.
-`tables.npz` lists for each the minimal mDAGs that produce it, and `benchmarks/tables.py` rebuilds
-that list. It only says which support is worth trying: a model and a conflict are then searched
+`tables.npz` lists for each the minimal mDAGs that produce it, and `benchmarks/comparison/index.py`
+rebuilds it. It only says which support is worth trying: a model and a conflict are then searched
 for afresh, and checked.
 """
 
@@ -56,7 +56,7 @@ def extreme(present: int, table: int) -> int:
     That is a minimal graph inside it, if it should produce the table. Otherwise it is the graph
     with as many more arrows as still should not.
     """
-    minimal, starts = _producers()
+    minimal, starts = producers()
     ours = np.split(minimal, starts[1:])[table]
     if inside := ours[ours & ~np.uint32(present) == 0].tolist():
         return int(min(inside, key=lambda other: len(with_features(other).facets)))
@@ -87,12 +87,12 @@ def arranged(table: int, order: int, nodes: int) -> list[Outcome]:
 
 @lru_cache(maxsize=2**16)
 def _produced(present: int) -> NDArray[np.bool_]:
-    minimal, starts = _producers()
+    minimal, starts = producers()
     return np.logical_not(np.minimum.reduceat(minimal & ~np.uint32(present), starts))
 
 
 @cache
-def _producers() -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+def producers() -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
     """Return the `features` of all the minimal graphs, and where those of each table start."""
     with np.load(FOLDER / "tables.npz") as stored:
         return stored["graphs"][np.cumsum(stored["steps"], dtype=np.uint16)], stored["starts"]

@@ -2,7 +2,8 @@
 
 With t values each, either all outcomes may be made to occur, or some t of them, the seeds,
 may be shown never to occur together. One of the two happens by the time that t is the size
-of the support, and usually long before.
+of the support, and usually long before. Between the rounds, `growth.py` looks for a model more
+cheaply, and `suspects.py` picks the seeds that are most likely to conflict.
 """
 
 import random
@@ -14,8 +15,10 @@ from gdag.asp.rules import program
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline, OutOfTime
 from gdag.errors import TooLarge
+from gdag.reasoner.supports.growth import Growth
 from gdag.reasoner.supports.model import Grid, Model
 from gdag.reasoner.supports.problem import OutcomeTable, Problem
+from gdag.reasoner.supports.suspects import Suspects
 
 MAX_BITS = 2**30
 """Worlds times prefixes, which bounds the memory for running a model."""
@@ -27,11 +30,15 @@ MAX_GROUND = 500_000
 # batches, once they go wrong.
 _EAGER = 150_000
 _BATCH = 5_000
-# What is spent on each number of values before trying more: conflicts for each outcome in
-# the search for a model, sets of seeds, and rules solved in the search for a pair.
+# Conflicts for each outcome in the search for a model that gives them all.
 _CONFLICTS = 10
-_PROBES = 4
-_PAIRS = 1_000_000
+# The work between two rounds is counted in ground rules: a multiple of the last round's, and some
+# for each pair of rows. A call of the solver costs as much as this many.
+_ROUND = 10
+_PER_PAIR = 50
+_CALL = 1_000
+# Up to this many rows, the rounds find a model sooner than the local search does.
+_FEW_ROWS = 16
 
 
 class Worlds:
@@ -121,49 +128,64 @@ def decide(problem: Problem, deadline: Deadline) -> Model | Conflict:
         return Model(problem, Grid((), (), 1), (), deadline)
     if problem.sources == [tuple(sorted(problem.free))] and problem.exits():
         return _one_source(problem, deadline)
-    rng, seeds = random.Random(0), [0]
-    # Doubling the number of worlds, at least, makes the last round cost most.
-    growth = 2 ** (1 / max(1, len(problem.sources))) - 1
+    rows, rules = len(problem.outcomes), len(problem.follows) + problem.exits()
+    suspects, growth, seeds = Suspects(rows), Growth(problem, deadline), [0]
+    tried: list[Worlds] = []
     while True:
         worlds = Worlds(problem, len(seeds), deadline)
-        missing: list[int] = []
-        for _ in range(_PROBES if worlds.eager and len(seeds) > 1 else 1):
-            if missing:
-                seeds = [*seeds[1:], rng.choice(missing)]
-            model = worlds.seeded(dict(enumerate(seeds)))
-            if model is None:
-                return Conflict(worlds, dict(enumerate(seeds)))
-            if not (missing := model.missing()):
-                return model
+        if found := _settled(worlds, seeds, suspects):
+            return found
         if worlds.eager and (model := worlds.covering()):
             return model
-        if worlds.eager and len(seeds) == 2 and (conflict := _conflicting_pair(worlds, rng)):
-            return conflict
-        seeds += rng.sample(missing, min(len(missing), ceil(len(seeds) * growth)))
+        # Doubling the number of worlds, at least, makes the last round cost most.
+        values = min(ceil(len(seeds) * 2 ** (1 / max(1, len(problem.sources)))), rows)
+        if len(seeds) > 1:
+            tried += [worlds] if worlds.eager else []
+            work = _ROUND * worlds.ground_size + _PER_PAIR * rows**2
+            if rows > _FEW_ROWS and (model := _grown(growth, suspects, rules, work)):
+                return model
+            if found := _probed(tried, suspects, 2 * work):
+                return found
+        seeds = suspects.untried(values) or suspects.filled(seeds, values)
+
+
+def _grown(growth: Growth, suspects: Suspects, rules: int, work: int) -> Model | None:
+    """Go on with the local search for about this many ground rules."""
+    while growth.missing() and (cost := growth.new_worlds() * rules) <= min(work, MAX_GROUND):
+        work -= cost + _CALL * 10
+        growth.step()
+        if not (missing := growth.missing()):
+            return growth.model()
+        suspects.add(missing)
+    return None
+
+
+def _probed(tried: Sequence[Worlds], suspects: Suspects, work: int) -> Model | Conflict | None:
+    """Try the rows that no model has given together, with as few values as possible."""
+    for worlds in tried:
+        share = work // len(tried)
+        while share > 0 and (rows := suspects.untried(worlds.grid.values)):
+            if found := _settled(worlds, rows, suspects):
+                return found
+            share -= worlds.ground_size + _CALL
+    return None
+
+
+def _settled(worlds: Worlds, rows: Sequence[int], suspects: Suspects) -> Model | Conflict | None:
+    """Try some rows as seeds. If that decides nothing, record what the model misses."""
+    seeds = dict(enumerate(rows))
+    if (model := worlds.seeded(seeds)) is None:
+        return Conflict(worlds, seeds)
+    if not (missing := model.missing()):
+        return model
+    suspects.add(missing)
+    return None
 
 
 def conflict_of(problem: Problem, deadline: Deadline) -> OutcomeTable | None:
     """Return outcomes that cannot all occur, or None if a model has this support."""
     found = decide(problem, deadline)
     return problem.table(found.minimise(deadline)[0]) if isinstance(found, Conflict) else None
-
-
-def _conflicting_pair(worlds: Worlds, rng: random.Random) -> Conflict | None:
-    """Try pairs of rows that no model has yet given together. Most conflicts are pairs."""
-    rows = range(len(worlds.problem.outcomes))
-    given: list[set[int]] = []
-    unsettled = list(rows)
-    while unsettled and len(given) * worlds.ground_size < _PAIRS:
-        row = rng.choice(unsettled)
-        untried = set(rows).difference([row], *(rest for rest in given if row in rest))
-        if not untried:
-            unsettled.remove(row)
-            continue
-        seeds = {0: row, 1: rng.choice(sorted(untried))}
-        if (model := worlds.seeded(seeds)) is None:
-            return Conflict(worlds, seeds)
-        given.append(set(rows).difference(model.missing()))
-    return None
 
 
 def _one_source(problem: Problem, deadline: Deadline) -> Model:

@@ -35,7 +35,7 @@ CASES = [
 ]
 KEYS = ("first_simulates_second", "second_simulates_first")
 # Computed by a separate program, from chains of the published rules and from supports.
-PAIRS = Path(__file__).parents[2] / "benchmarks" / "pairs.jsonl"
+PAIRS = Path(__file__).parents[2] / "benchmarks/comparison/pairs.jsonl"
 
 
 def compared(first, second, **options):

@@ -12,7 +12,9 @@ import pytest
 
 import gdag
 
-LINES = (Path(__file__).parents[2] / "benchmarks" / "pairs.jsonl").read_text(encoding="utf-8")
+LINES = (Path(__file__).parents[2] / "benchmarks/comparison/pairs.jsonl").read_text(
+    encoding="utf-8"
+)
 PAIRS = [pair for pair in map(json.loads, LINES.splitlines()) if pair["by"].endswith("ing")][::6]
 
 
