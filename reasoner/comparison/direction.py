@@ -1,14 +1,18 @@
 """One direction of a comparison: the question whether G simulates H, and its answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import spell
 from gdag.reasoner.display.blocks import Block, Table
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.supports.problem import WitnessTable, shared_sources
+
+SMALLEST = ("--heuristic=Domain", "--dom-mod=false,show")
+"""The options under which a model shows as little as it can, so that its argument is short."""
 
 
 class Direction(NamedTuple):
@@ -78,6 +82,30 @@ def restricted(graph: MDAG, kept: Sequence[int]) -> MDAG:
     arrows = [(new[u], new[v]) for u, v in graph.arrows if u in new and v in new]
     faces = [[new[v] for v in facet if v in new] for facet in graph.facets]
     return MDAG.of([graph.names[v] for v in kept], arrows, shared_sources(faces, new.values()))
+
+
+def parts(direction: Direction, size: int, deadline: Deadline) -> Iterator[Direction]:
+    """Yield the question on a few nodes at a time, each shape once, unless H lies inside G there.
+
+    G can simulate the components of H one by one, so only sets that H connects matter.
+    """
+    g, h = direction.g, direction.h
+    whole = len(g.names) <= size
+    starts = [range(len(g.names))] if whole else [[v] for nodes in lacking(g, h) for v in nodes]
+    pending, met, shapes = [frozenset(start) for start in starts], set(), set()
+    while pending:
+        deadline.check()
+        if (nodes := pending.pop()) in met:
+            continue
+        met.add(nodes)
+        if len(nodes) < size and (more := neighbourhood(h, set(nodes)) - nodes):
+            pending += [nodes | {v} for v in sorted(more)]
+            continue
+        part = direction._replace(g=restricted(g, sorted(nodes)), h=restricted(h, sorted(nodes)))
+        shape = (part.g.arrows, part.g.facets, part.h.arrows, part.h.facets)
+        if shape not in shapes and lacking(part.g, part.h):
+            shapes.add(shape)
+            yield part
 
 
 def distribution_table(table: WitnessTable) -> Table:

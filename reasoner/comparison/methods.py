@@ -9,7 +9,12 @@ from gdag.asp.children import bounded
 from gdag.deadline import Deadline, OutOfTime
 from gdag.errors import Undecided
 from gdag.reasoner.comparison.direction import Direction, Settled
-from gdag.reasoner.comparison.plans import by_any_plan, by_inclusion, by_plan_in_order
+from gdag.reasoner.comparison.plans import (
+    by_any_plan,
+    by_inclusion,
+    by_plan_in_order,
+    by_wider_plan,
+)
 from gdag.reasoner.comparison.result import Comparison
 from gdag.reasoner.comparison.search import by_small_support
 from gdag.reasoner.comparison.separations import (
@@ -19,7 +24,7 @@ from gdag.reasoner.comparison.separations import (
     differences,
 )
 from gdag.reasoner.comparison.supports import by_stored_table
-from gdag.reasoner.comparison.switch import by_switch
+from gdag.reasoner.comparison.switch import by_local_switch, by_switch
 from gdag.reasoner.comparison.verdicts import by_uninteresting, by_verdicts
 from gdag.reasoner.core.confirm import confirm
 
@@ -27,11 +32,13 @@ T = TypeVar("T")
 
 SIMULATION_METHODS: tuple[Callable[[Direction, Deadline], Settled | None], ...] = (
     by_plan_in_order,
-    by_separation,
     by_agreement,
     by_stored_table,
     by_uninteresting,
     by_any_plan,
+    by_local_switch,
+    by_separation,
+    by_wider_plan,
     by_switch,
     by_small_support,
     by_verdicts,

@@ -6,6 +6,7 @@ in the routine way, as H itself would draw them.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple, TypedDict
 
 from gdag.asp.rules import program
@@ -14,6 +15,7 @@ from gdag.deadline import Deadline
 from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import listed, spell
 from gdag.reasoner.comparison.direction import (
+    SMALLEST,
     Direction,
     Settled,
     lacking,
@@ -27,7 +29,6 @@ MAX_FREE_STEPS = 60
 
 _SHOWN = 40
 _FEW_NODES = 5
-_SHORT = ("--heuristic=Domain", "--dom-mod=false,show")
 
 
 class PlanStep(TypedDict, total=False):
@@ -77,15 +78,29 @@ def by_plan_in_order(direction: Direction, deadline: Deadline) -> Settled | None
 
 
 def by_any_plan(direction: Direction, deadline: Deadline) -> Settled | None:
-    """Look for a plan in any order, within ever larger parts of the graphs."""
+    """Look for a plan in any order: on a small graph, or on the nodes where the graphs differ."""
+    return _first_planned(direction, islice(_widening(direction), 1), deadline)
+
+
+def by_wider_plan(direction: Direction, deadline: Deadline) -> Settled | None:
+    """Go on from `by_any_plan` to ever larger parts of the graphs."""
+    return _first_planned(direction, islice(_widening(direction), 1, None), deadline)
+
+
+def _first_planned(
+    direction: Direction, schedules: Iterator[Schedule], deadline: Deadline
+) -> Settled | None:
+    return next(filter(None, (_planned(direction, s, deadline) for s in schedules)), None)
+
+
+def _widening(direction: Direction) -> Iterator[Schedule]:
     everything = set(range(len(direction.names)))
     nodes = everything if len(everything) <= _FEW_NODES else _differing(direction)
     while len((schedule := _in_any_order(direction.h, nodes)).slots) <= MAX_FREE_STEPS:
-        if found := _planned(direction, schedule, deadline):
-            return found
-        if nodes == (nodes := _near(direction, nodes)):
-            break
-    return None
+        yield schedule
+        if (wider := _near(direction, nodes)) == nodes:
+            return
+        nodes = wider
 
 
 def _differing(direction: Direction) -> set[int]:
@@ -138,7 +153,7 @@ def _planned(direction: Direction, schedule: Schedule, deadline: Deadline) -> Se
         f"routine({x},{t})." for t, variables in enumerate(schedule.routine) for x in variables
     ]
     texts = program("comparison/plan"), numbered_facts(dag), other_facts(direction.g)
-    solver = Solver(*texts, "".join(facts), options=_SHORT, deadline=deadline)
+    solver = Solver(*texts, "".join(facts), options=SMALLEST, deadline=deadline)
     packed = solver.literal("packed") or 0
     if (atoms := solver.first([packed])) is None:
         return None

@@ -5,8 +5,8 @@ This is the search of `supports/search.py`, with proposals that must have a mode
 
 from gdag.asp.rules import program
 from gdag.deadline import Deadline
-from gdag.reasoner.comparison.direction import Direction, Settled, other_facts
-from gdag.reasoner.comparison.supports import by_support, parts, with_constants
+from gdag.reasoner.comparison.direction import Direction, Settled, other_facts, parts
+from gdag.reasoner.comparison.supports import by_support, with_constants
 from gdag.reasoner.supports.counterexamples import Counterexamples
 from gdag.reasoner.supports.search import Proposer, Size
 

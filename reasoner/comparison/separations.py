@@ -7,11 +7,9 @@ from gdag.asp.rules import program
 from gdag.asp.solver import Solver, derive
 from gdag.deadline import Deadline
 from gdag.dsl.names import listed
-from gdag.reasoner.comparison.direction import Direction, Settled
+from gdag.reasoner.comparison.direction import SMALLEST, Direction, Settled
 from gdag.reasoner.comparison.parities import Parities, ParityModel, along_open_walk
 from gdag.reasoner.supports.problem import WitnessTable
-
-_SMALLEST = ("--heuristic=Domain", "--dom-mod=false,show")
 
 
 class BrokenSeparation(TypedDict):
@@ -69,7 +67,7 @@ def by_difference(direction: Direction, found: Differences) -> Settled | None:
 def by_separation(direction: Direction, deadline: Deadline) -> Settled | None:
     """Refute by any d-separation or e-separation that only G has."""
     texts = program("comparison/separation"), direction.side_by_side()
-    atoms = Solver(*texts, options=_SMALLEST, deadline=deadline).first()
+    atoms = Solver(*texts, options=SMALLEST, deadline=deadline).first()
     if atoms is None:
         return None
     (x, y), given, deleted = (sorted(v for (v,) in atoms[key]) for key in ("end", "held", "gone"))
@@ -79,7 +77,7 @@ def by_separation(direction: Direction, deadline: Deadline) -> Settled | None:
 def by_agreement(direction: Direction, deadline: Deadline) -> Settled | None:
     """Refute by nodes that only H can correlate perfectly."""
     texts = program("comparison/agreement"), direction.side_by_side()
-    atoms = Solver(*texts, options=_SMALLEST, deadline=deadline).first()
+    atoms = Solver(*texts, options=SMALLEST, deadline=deadline).first()
     if atoms is None:
         return None
     return _agreeing(direction, sorted(v - len(direction.names) for (v,) in atoms["agrees"]))

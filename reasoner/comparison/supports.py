@@ -1,7 +1,7 @@
 """Refute a simulation by a support that H produces and G does not (Fraser 2020)."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
@@ -15,9 +15,7 @@ from gdag.reasoner.comparison.direction import (
     Direction,
     Settled,
     distribution_table,
-    lacking,
-    neighbourhood,
-    restricted,
+    parts,
 )
 from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.display.blocks import Block, Table
@@ -47,30 +45,6 @@ def by_stored_table(direction: Direction, deadline: Deadline) -> Settled | None:
                     return with_constants(direction, part, found)
             deadline.check()
     return None
-
-
-def parts(direction: Direction, size: int, deadline: Deadline) -> Iterator[Direction]:
-    """Yield the question on a few nodes at a time, each shape once, unless H lies inside G there.
-
-    G can simulate the components of H one by one, so only sets that H connects matter.
-    """
-    g, h = direction.g, direction.h
-    whole = len(g.names) <= size
-    starts = [range(len(g.names))] if whole else [[v] for nodes in lacking(g, h) for v in nodes]
-    pending, met, shapes = [frozenset(start) for start in starts], set(), set()
-    while pending:
-        deadline.check()
-        if (nodes := pending.pop()) in met:
-            continue
-        met.add(nodes)
-        if len(nodes) < size and (more := neighbourhood(h, set(nodes)) - nodes):
-            pending += [nodes | {v} for v in sorted(more)]
-            continue
-        part = direction._replace(g=restricted(g, sorted(nodes)), h=restricted(h, sorted(nodes)))
-        shape = (part.g.arrows, part.g.facets, part.h.arrows, part.h.facets)
-        if shape not in shapes and lacking(part.g, part.h):
-            shapes.add(shape)
-            yield part
 
 
 def with_constants(direction: Direction, part: Direction, found: Settled) -> Settled:

@@ -7,13 +7,13 @@ from gdag.asp.solver import Solver
 from gdag.deadline import Deadline
 from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import listed
-from gdag.reasoner.comparison.direction import Direction, Settled, other_facts
+from gdag.reasoner.comparison.direction import SMALLEST, Direction, Settled, other_facts, parts
 from gdag.reasoner.criteria.apply import SHOW_EVIDENCE, constants, named_evidence
 from gdag.reasoner.criteria.kinds import switch
 
 # Two modes and two pairs come first, since their distribution has only six outcomes.
 _ATTEMPTS = ({"modes": 2, "pairs": 2}, {"modes": 2, "pairs": 99}, {"modes": 3, "pairs": 99})
-_SMALLEST = ("--heuristic=Domain", "--dom-mod=false,show")
+_FEW_NODES = 4
 
 
 class SwitchInH(TypedDict):
@@ -25,16 +25,26 @@ class SwitchInH(TypedDict):
     value_sources: list[list[str]]
 
 
+def by_local_switch(direction: Direction, deadline: Deadline) -> Settled | None:
+    """Refute by a switch distribution on a few nodes, which H produces and G cannot."""
+    tried = parts(direction, _FEW_NODES, deadline)
+    return next(filter(None, (_switched(direction, part, deadline) for part in tried)), None)
+
+
 def by_switch(direction: Direction, deadline: Deadline) -> Settled | None:
-    """Refute by a switch distribution that H produces and G cannot."""
+    """Refute by a switch distribution on more nodes than `by_local_switch` tries."""
+    return _switched(direction, direction, deadline) if len(direction.names) > _FEW_NODES else None
+
+
+def _switched(direction: Direction, part: Direction, deadline: Deadline) -> Settled | None:
     dag = direction.g.dag
-    texts = program("comparison/switch"), numbered_facts(dag), other_facts(direction.h)
+    texts = program("comparison/switch"), numbered_facts(part.g.dag), other_facts(part.h)
     for attempt in _ATTEMPTS:
-        options = [*_SMALLEST, *constants(attempt)]
+        options = [*SMALLEST, *constants(attempt)]
         atoms = Solver(*texts, SHOW_EVIDENCE, options=options, deadline=deadline).first()
         if atoms is None:
             continue
-        evidence = named_evidence(dag.names, atoms)
+        evidence = named_evidence(part.names, atoms)
         body, mode = switch.certify(dag, evidence, deadline), evidence["mode_source"]
         values = [evidence["value_source", m] for m in range(attempt["modes"])]
         if all(nodes == values[0] for nodes in values):

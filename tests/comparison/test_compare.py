@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import gdag
+from gdag.reasoner.comparison import methods, separations
 from helpers import oracles
 from helpers.graphs import build, random_gdag, random_mdag
 
@@ -143,6 +144,24 @@ def test_a_stored_support_is_found_among_more_nodes():
     rest = "; C -> D -> E -> F; E <-> F"
     result = compared(INSTRUMENTAL + rest, EVANS + rest)
     assert (result.first_simulates_second, result.second_simulates_first) == (False, True)
+
+
+def test_a_switch_is_found_among_more_nodes():
+    result = compared(*(f"{graph}; D -> E -> F" for graph in SWITCHED))
+    assert result.certificate[KEYS[0]]["kind"] == "switch"
+
+
+def test_a_separation_after_a_deletion_refutes(monkeypatch):
+    monkeypatch.setattr(methods, "SIMULATION_METHODS", [separations.by_separation])
+    first = "A -> B -> C -> D; A <-> C; B <-> D"
+    second = "A -> C -> D; B -> D; B <-> D; latent U; U -> {A B C}"
+    proof = compared(first, second).certificate[KEYS[0]]
+    assert (proof["kind"], proof["x"], proof["y"], proof["deleted"]) == (
+        "separation",
+        "A",
+        "D",
+        ["C"],
+    )
 
 
 def test_a_timeout_is_unknown_and_not_no(cli):

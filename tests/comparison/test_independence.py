@@ -30,7 +30,7 @@ FAULTY_RULES = [
         COMMON_CAUSE,
     ),
     (
-        switch.by_switch,
+        switch.by_local_switch,
         "not copies(V, T), not other_feeds(S, V).",
         "#false.",
         HARD,
