@@ -29,3 +29,11 @@ def test_a_stored_census_opens(folder, total, interesting):
 def test_the_certificates_of_a_stored_census_verify():
     cells = pl.read_parquet(STORED / "census-verified" / "*.parquet")["certificate"]
     assert [gdag.verify(json.loads(cell)).valid for cell in cells] == [True] * 46
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("specs/*")), ids=lambda path: path.name)
+def test_a_stored_spec_reads_the_same(cli, path):
+    expected = (STORED / "specs" / "converted.gdag").read_text(encoding="utf-8")
+    if path.suffix != ".gdag":
+        expected = expected.partition("distribution")[0]
+    assert cli("convert", path).out == expected

@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from gdag.errors import InputError
+from gdag.errors import InputError, LimitError
 
 Script = Literal["", "sub", "sup"]
 
+MAX_LABEL = 1_000
 SCRIPT_SIZE = 0.72
 _LINE = 18
 
@@ -80,6 +81,8 @@ def label_of(name: str, label: str | None, latex: bool = False) -> Label:
     label = (label or "").replace("\\N", name).strip()
     if label in ("", name):
         return Label((Span(name),))
+    if len(label) > MAX_LABEL:
+        raise LimitError(f"a label has at most {MAX_LABEL:,} characters, unlike {label[:20]}…")
     if latex and re.search(r"[$\\]", label):
         return _mathematics(label if "$" in label else f"${label}$")
     # DOT breaks a line with \n, \l or \r.
