@@ -17,7 +17,9 @@ from benchmarks.harness import Measure, Row, scratch
 
 TIMEOUT = 2.0
 
-_INEQUALITY = " + ".join(f"I(X{v}:X{(v + 1) % 6})" for v in range(6)) + " <= H(X0,X2,X4) + H(X1)/2"
+# It fails only on a parity, which no shortcut of `prove` tries.
+_INEQUALITY = f"I(X0:X1|X2) <= I(X0:X1|{','.join(f'X{v}' for v in range(3, 12))})"
+_DENSE = "; ".join(f"X{u} -> X{v}" for u, v in combinations(range(12), 2) if (u + v) % 3 != 1)
 _PIGEONS = "1 { in(P, 1..13) } 1 :- P = 1..14. :- in(P, H), in(Q, H), P < Q. #show in/2."
 
 
@@ -90,7 +92,7 @@ def _pattern_proof() -> object:
 
 
 def _spec() -> object:
-    return scratch("spec.gdag", f'{_ring(6)}\nquery proved "{_INEQUALITY}"')
+    return scratch("spec.gdag", f'{_DENSE}\nquery proved "{_INEQUALITY}"')
 
 
 def _criterion() -> object:
@@ -116,7 +118,7 @@ CASES = {
     "run": Case(lambda: [_spec()], lambda answer: answer["answers"][0]["holds"] is None),
     "draw": Case(lambda: [_network(2000, 2)], lambda message: "not ready in time" in message),
     "inequalities": Case(lambda: [_ring(5)], _null("inequalities")),
-    "prove": Case(lambda: [_ring(6), _INEQUALITY], _null("proved")),
+    "prove": Case(lambda: [_DENSE, _INEQUALITY], _null("proved")),
     "support": Case(lambda: [_ring(3), _table(3, 150, 6)], _null("feasible")),
     "discover": Case(lambda: [_table(60, 4000, 2, 0.5)], _null("edges")),
     "falsify": Case(lambda: [_network(300, 2), _table(300, 1500, 2)], _null("rejected")),

@@ -6,12 +6,12 @@ braces are read by its grammar, and failing that by the language's; other text t
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from functools import partial
 
 from gdag.dsl.builder import Builder
-from gdag.dsl.diagram import TYPE, Attributes, Diagram
+from gdag.dsl.diagram import TYPE, Attributes, Diagram, Edge
 from gdag.dsl.formats import dagitty_grammar
 from gdag.dsl.formats.names import renamed, some
 from gdag.dsl.positions import position
@@ -27,8 +27,7 @@ _HEADER = (
     rf"(?:[ \t]++(?:[\w.]++|{_QUOTED}))?\s*+\{{)"
 )
 _BRACES = re.compile(rf"{_QUOTED}|(?:#|//).*|{_HEADER}|[{{}}]", re.I | re.M)
-_OPENING = re.compile(r"(?:ag|graph)\b[^\n{]{0,200}\s*+\{", re.I)
-_O = re.compile(r"(?<![\w.])o(?![\w.])")
+_O = re.compile(r"o(?<![\w.]o)(?![\w.])")
 _CIRCLE = re.compile(r'(?<=[\w."}\]])[ \t]++o-[->]|[<-]-o(?=[ \t]++[\w."{])')
 _SPACED_CIRCLE = re.compile(r'[\w."}\]][ \t]++(?:o-[->]|[<-]-o)[ \t]++[\w."{]')
 
@@ -79,10 +78,15 @@ def _first(*readers: Callable[[], Spec]) -> Spec:
 
 def _block(source: Source, start: int) -> slice | None:
     """Return where dagitty's header and braces are, and refuse a second pair."""
-    if not _OPENING.search(source.text, start):
+    text = " " * start + source.text[start:]
+    if "{" not in text:
         return None
+    if text.count("{") == text.count("}") == 1 and text.rstrip().endswith("}"):
+        found = _BRACES.match(text)  # The usual file need not be searched.
+        if found and found["header"]:
+            return slice(found.start("header"), len(text))
     begin, end, depth = None, None, 0
-    for found in _BRACES.finditer(" " * start + source.text[start:]):
+    for found in _BRACES.finditer(text):
         if found["header"] and not depth:
             if begin is not None:
                 message = "a second graph starts here; a file holds one, so save each on its own"
@@ -130,8 +134,8 @@ def write(graph: Diagram) -> tuple[str, list[str]]:
     names, changes = renamed(graph.nodes, _RESERVED, r"\g<0>_")
     lost: set[str] = set()
 
-    def kept(attributes: Attributes, reserved: Callable[[str], bool]) -> Attributes:
-        dropped = {key for key in attributes if reserved(key)}
+    def kept(attributes: Attributes, reserved: Container[str]) -> dict[str, str | None]:
+        dropped = {key for key in attributes if key in reserved}
         if "pos" in attributes and position(attributes) is None:
             dropped.add("pos")
         lost.update(dropped)
@@ -143,28 +147,28 @@ def write(graph: Diagram) -> tuple[str, list[str]]:
         kind = graph.ancestral
         del settings[TYPE]
     box = re.fullmatch(r"(?:\s*-?[0-9.]+\s*,){3}\s*-?[0-9.]+\s*", settings.get("bb") or "")
-    written = Diagram(
-        names.values(),
-        [(names[a], mark, names[b]) for a, mark, b in graph.edges],
-        latent=[names[v] for v in graph.latent],
-        selected=[names[v] for v in graph.selected],
-        node_attributes={
-            names[v]: kept(found, SHORT_ROLES.__contains__)
-            for v, found in graph.node_attributes.items()
-        },
-        edge_attributes={
-            edge._replace(a=names[edge.a], b=names[edge.b]): kept(found, lambda _: False)
-            for edge, found in graph.edge_attributes.items()
-        },
-        attributes=kept(settings, lambda key: key == "bb" and not box),
-    )
+    on_nodes = {v: kept(found, SHORT_ROLES) for v, found in graph.node_attributes.items()}
+    on_edges = {edge: kept(found, ()) for edge, found in graph.edge_attributes.items()}
+    settings = kept(settings, () if box else ["bb"])
+    if changes or lost or settings != graph.attributes:
+        graph = Diagram(
+            names.values(),
+            [(names[a], mark, names[b]) for a, mark, b in graph.edges],
+            latent=[names[v] for v in graph.latent],
+            selected=[names[v] for v in graph.selected],
+            node_attributes={names[v]: found for v, found in on_nodes.items()},
+            edge_attributes={
+                Edge(names[a], m, names[b]): on_edges[Edge(a, m, b)] for a, m, b in on_edges
+            },
+            attributes=settings,
+        )
     losses = []
     if changes:
         losses.append(f"dagitty reserves some of the names: {some(changes)}")
     if lost:
         keys = some(sorted(lost))
         losses.append(f"dagitty would misread these attributes, so they are left out: {keys}")
-    lines = statements(written, _word, _CIRCLES, _quote)
+    lines = statements(graph, _word, _CIRCLES, _quote)
     return "\n".join([f"{kind} {{", *lines, "}\n"]), losses
 
 

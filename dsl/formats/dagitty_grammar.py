@@ -11,8 +11,7 @@ import re
 from collections.abc import Callable
 
 from gdag.dsl.builder import Builder
-from gdag.dsl.formats.dot import MAX_DEPTH
-from gdag.dsl.formats.tokens import Tokens
+from gdag.dsl.formats.tokens import MAX_DEPTH, Tokens
 from gdag.dsl.roles import dagitty_roles
 from gdag.dsl.source import Source
 
@@ -44,6 +43,8 @@ def read_graph(tokens: Tokens, graph: Builder, at: Callable[[int], int]) -> None
     if tokens.current != "{":
         reader.word()
     reader.group(1)
+    if tokens.current:
+        raise tokens.wanted("the end of the graph")
     graph.declare_type(kind)
 
 
@@ -73,10 +74,11 @@ class _Reader:
             raise tokens.error(f"groups are nested more than {MAX_DEPTH} deep", opening)
         tokens.expect("{")
         members: list[str] = []
-        while not tokens.skip("}"):
+        while tokens.current != "}":
             if not tokens.current:
                 raise tokens.error("this { is never closed; add }", opening)
             members += self.statement(depth)
+        tokens.take()
         return list(dict.fromkeys(members))
 
     def statement(self, depth: int) -> list[str]:
@@ -85,7 +87,8 @@ class _Reader:
             left = self.group(depth + 1)
         else:
             name = self.word()
-            if tokens.skip("="):
+            if tokens.current == "=":
+                tokens.take()
                 self.graph.setting(name, self.word("a value"), self.at(index))
                 return []
             if token == "graph" and tokens.current == "[":
@@ -123,8 +126,11 @@ class _Reader:
             members += right
             left, index = right, arrow + 1
         attributes = self.attributes() if tokens.current == "[" else None
-        for link in links:
-            self.graph.join(*link, attributes)
+        for left, mark, right, at in links:
+            if len(left) == len(right) == 1:
+                self.graph.edge(left[0], mark, right[0], at, attributes)
+            else:
+                self.graph.join(left, mark, right, at, attributes)
         return members
 
     def node(self, name: str, token: str, index: int) -> str:
@@ -132,7 +138,7 @@ class _Reader:
             raise self.tokens.error("graph is a keyword; as a name it needs quotes", index)
         if self.like_dot:
             self.refuse_dot(token, index)
-        return self.graph.node(name, self.at(index))
+        return name if name in self.graph.nodes else self.graph.node(name, self.at(index))
 
     def refuse_dot(self, token: str, index: int) -> None:
         if token in _OF_DOT:
@@ -158,6 +164,8 @@ class _Reader:
 
     def word(self, what: str = "a name") -> str:
         tokens = self.tokens
+        if tokens.current[:1].isalnum():
+            return tokens.take()
         if not _NAME.match(tokens.current):
             if tokens.current == '"':
                 raise tokens.error('the quoted name is never closed; add "', tokens.index)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from gdag.dsl.builder import Builder
 from gdag.dsl.diagram import MAX_EDGES, Attributes, Diagram, check_size
-from gdag.dsl.formats.tokens import COMMENT, STRING, Tokens
+from gdag.dsl.formats.tokens import COMMENT, MAX_DEPTH, STRING, Tokens
 from gdag.dsl.names import one_line, quote, unquote
 from gdag.dsl.positions import upside_down
 from gdag.dsl.roles import names_role
@@ -20,7 +20,6 @@ from gdag.dsl.spec import Spec
 from gdag.dsl.writer import node_attributes
 from gdag.errors import LimitError
 
-MAX_DEPTH = 100
 _MAX_MEMBERSHIPS = 10_000_000
 
 _NAME = r"(?>(?:[\w.]++|[^\x00-\x7f\s“”‘’–—−←→↔])+)"

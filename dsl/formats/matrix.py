@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from gdag.errors import InputError, Place
 
 _NUMBER = re.compile(r"[+-]?(?:\d++[.,]?\d*+|[.,]\d++)(?:e[+-]?\d++)?|true|false|na|", re.I)
+_MAX_ABOVE = 3
 
 Row = tuple[int, list[str]]
 """A line's number and its cells."""
@@ -13,7 +14,9 @@ Row = tuple[int, list[str]]
 
 def refuse_matrix(rows: Sequence[Row], file: str) -> None:
     """Raise if the rows, below any title and names, are a square or a triangle of numbers."""
-    for skipped in range(min(4, len(rows) - 1)):
+    if not rows or len(rows) > len(rows[-1][1]) + _MAX_ABOVE:
+        return
+    for skipped in range(min(_MAX_ABOVE + 1, len(rows) - 1)):
         body = [cells for _, cells in rows[skipped:]]
         place, size = Place(file, rows[skipped][0]), len(body)
         if size > 2 and all(len(cells) == i for i, cells in enumerate(body, 1)) and _numeric(body):

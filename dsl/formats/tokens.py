@@ -7,6 +7,8 @@ from functools import cached_property
 from gdag.dsl.source import Source
 from gdag.errors import InputError, Place
 
+MAX_DEPTH = 100
+
 COMMENT = r"//[^\n]*+|/\*.*?\*/"
 STRING = r'"(?>(?:[^"\\]++|\\.)*)"'
 
