@@ -1,5 +1,6 @@
 """Lay out answers as HTML: a fragment for a notebook, or a page that needs no other file."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
@@ -21,6 +22,7 @@ PICTURE_NODES, PICTURE_EDGES = 100, 250
 
 _PICTURE_SECONDS = 5
 _SPEC_LINES = 40
+_COMMAND = re.compile(r"`(gdag [a-z -]+)`")
 _LEGEND = {
     "triangle": "triangles: observed",
     "circle": "circles: latent",
@@ -99,7 +101,8 @@ def _html(block: Block, limit: int | None, level: int = 3) -> str:
         case Picture():
             return _figure(block)
         case _:
-            return f"<p>{escape(block)}</p>"
+            text = _COMMAND.sub(r"<code>\1</code>", escape(block))
+            return f"<p>{text}</p>"
 
 
 def _row(tag: str, cells: Sequence[object]) -> str:

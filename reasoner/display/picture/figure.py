@@ -21,6 +21,7 @@ Look = Literal["plain", "marked", "given", "deleted", "added", "exposure", "outc
 _ROLES: tuple[Look, ...] = ("exposure", "outcome")
 _CELL = 48
 _HEAD_ROOM = 6.5
+_DETOUR = 20
 _MAX_PULL = 10_000
 _CAREFUL_EDGES = 400
 _BENDS = (0, 0.08, -0.08, 0.16, -0.16, 0.25, -0.25, 0.35, -0.35)
@@ -157,6 +158,8 @@ class _Router:
             for curve in self.candidates(number, link, causal):
                 shown = self.clipped(self.clipped(curve[::-1], v)[::-1], u)
                 cost = self.obstacles(curve, u, v) + self.crowding(shown, link) if careful else 0
+                if best and abs(_waist(curve) - _waist(best[1])) > _DETOUR:
+                    cost += 0.9  # Worth it to miss a node, but not to spare an arrowhead.
                 if best is None or cost < best[0]:
                     best = cost, curve, shown
                 if not cost:

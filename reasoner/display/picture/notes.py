@@ -72,5 +72,5 @@ def _beside(label: Label, anchor: complex, direction: complex, node: Node | None
 def _cost(note: Note, nodes: Sequence[tuple[Node, complex]], points: Sequence[complex]) -> int:
     outline = note.outline()
     # A caption close to a second node could be taken for that node's.
-    close = sum(any(node.covers(p - centre, 9) for p in outline) for node, centre in nodes)
+    close = sum(any(node.covers(p - centre, 18) for p in outline) for node, centre in nodes)
     return 3 * close + sum(map(note.covers, points))
