@@ -79,16 +79,16 @@ class GroundRules:
                 while k >= 0:
                     due[k] = 0
                     head, first, positive, negative = rules[k]
-                    bits = values[first]
-                    for atom in positive:
-                        bits &= values[atom]
-                    for atom in negative:
-                        if against := values[atom]:
-                            bits ^= bits & against
-                    if (bits := bits | values[head]) != values[head]:
-                        values[head] = bits
-                        for reader in readers[head]:
-                            due[reader] = 1
+                    if bits := values[first]:
+                        for atom in positive:
+                            bits &= values[atom]
+                        for atom in negative:
+                            if against := values[atom]:
+                                bits ^= bits & against
+                        if (old := values[head]) != (bits := old | bits if old else bits):
+                            values[head] = bits
+                            for reader in readers[head]:
+                                due[reader] = 1
                     k = next_due(1, k, end)
             begin = end
         return values
@@ -163,6 +163,9 @@ def _levels(rules: Sequence[GroundRule], deadline: Deadline) -> defaultdict[int,
                 levels[head], changed = level, True
             if level > most:
                 raise BugError(_REFUSAL)
+    # What no rule reads can wait until all else is settled.
+    unread = levels.keys() - {abs(atom) for _, body in rules for atom in body}
+    levels.update(dict.fromkeys(unread, most + 1))
     return levels
 
 

@@ -44,8 +44,8 @@ _down(Q, V) :- walks_up(Q, V), not _held(Q, V).
 _down(Q, V) :- walks_into(Q, V), not _held(Q, V).
 
 % As one rule, these two would make the grounder pair each step with every node inside.
-_below(Q, V) :- _down(Q, U), edge(U, V), not cut_edge(Q, U, V).
-walks_into(Q, V) :- _below(Q, V), _inside(Q, V), not deleted(Q, V).
+_below(Q, V) :- _down(Q, U), edge(U, V), not cut_edge(Q, U, V), not deleted(Q, V).
+walks_into(Q, V) :- _below(Q, V), _inside(Q, V).
 
 _asked(Q, Y) :- target(Q, Y), _query(Q).
 _asked(Q, Y) :- _wide(Q), node(Y).

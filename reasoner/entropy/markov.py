@@ -3,18 +3,21 @@
 The rules give one Markov statement for each node. Shannon's inequalities spread those to
 every d-separation (Verma and Pearl 1988), which is worked out here for all conditioning sets
 at once, so that the linear program need not discover it. `separation.lp`, asked about each
-set, takes 30 times as long on 8 nodes and 300 times on 12, so it serves only large graphs.
+set, takes three to five times as long even in batches, so it serves only large graphs.
 """
 
 from collections import defaultdict
-from itertools import combinations, islice, permutations
+from functools import cache
+from itertools import combinations, compress, permutations
 
 from gdag.asp.rules import program
 from gdag.asp.solver import derive
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
-from gdag.reasoner.core.nodes import singletons, subsets
+from gdag.reasoner.core.nodes import members, singletons, subsets
+from gdag.reasoner.structure.queries import NumberedQuery
+from gdag.reasoner.structure.walks import answer_queries
 
 Triple = tuple[int, int, int]
 """Three sets, for I(x:y|given), or for H(x|given) when the second is empty."""
@@ -23,7 +26,6 @@ MAX_ANCESTORS = 150
 """Past so many nodes in a world, grounding the rules that drop some could take long."""
 
 _MAX_SPREAD = 18
-_BATCH = 2_000
 
 
 def entropies(x: int, y: int, given: int) -> dict[int, int]:
@@ -116,22 +118,11 @@ def observed_independences(dag: GDAG, deadline: Deadline) -> set[Triple]:
         markov = Markov(dag, deadline)
         if markov.kept.bit_count() <= _MAX_SPREAD:
             return markov.independences(markov.kept, dag.n_observed)
-    rules = program("entropy/observed") + numbered_facts(dag)
-    everything = (1 << dag.n_observed) - 1
-    queries = (
-        (x, given)
-        for x in dag.observed
-        for given in subsets(everything & ~(1 << x))
-        if (everything & ~given) >> x > 1
-    )
-    found: set[Triple] = set()
-    while batch := list(islice(queries, max(10, _BATCH * 20 // (20 + len(dag.edges))))):
-        facts = [f"source({q},{x})." for q, (x, _) in enumerate(batch)]
-        facts += [
-            f"given({q},{one.bit_length() - 1})."
-            for q, (_, given) in enumerate(batch)
-            for one in singletons(given)
-        ]
-        apart = derive(rules, "".join(facts), deadline=deadline)["apart"]
-        found.update((1 << batch[q][0], 1 << y, batch[q][1]) for q, y in apart)
+    everything, found = (1 << dag.n_observed) - 1, set[Triple]()
+    listing = cache(members)
+    for x, y in combinations(dag.observed, 2):
+        sets = subsets(everything ^ 1 << x ^ 1 << y)
+        queries = [NumberedQuery([x], [y], listing(given)) for given in sets]
+        apart = compress(sets, answer_queries(dag, queries, deadline))
+        found.update((1 << x, 1 << y, given) for given in apart)
     return found

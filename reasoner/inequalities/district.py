@@ -4,7 +4,7 @@ A *cell* gives a value to each node of the district and to each of their parents
 the cells that one deterministic strategy produces.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 from math import gcd, log2
@@ -17,7 +17,7 @@ from gdag.errors import BugError, LimitError
 from gdag.reasoner.core.linear import Program, lowest_terms
 from gdag.reasoner.inequalities.polytope import FacetClass
 from gdag.reasoner.inequalities.result import Equality, ListedClass
-from gdag.reasoner.linear.arrays import Exact, Integers, Reals
+from gdag.reasoner.linear.arrays import Exact, Integers
 from gdag.reasoner.linear.famous import famous
 from gdag.reasoner.linear.network import Network, NodeTuple, Part
 from gdag.reasoner.linear.scenario import Scenario
@@ -28,7 +28,7 @@ from gdag.reasoner.structure.symmetries import orbit, symmetries
 MAX_CELLS = 512
 MAX_STRATEGIES = 2**14
 
-_MOST_FORMS = 100
+_MOST_FORMS = 1_000
 
 
 class District:
@@ -113,7 +113,8 @@ class District:
                 return f"{writer.factor(*self.scenario.locate(cell))} {at_least} 0"
 
             return ListedClass(*both_ways(self.network, positive), facet.size, "positivity")
-        if known := self._named(on.mean(0)):
+        if known := self._named(on):
+            known = self._usual(known)
             usual = known.written
             assert usual
             # One that is usually written in correlators is given in probabilities too.
@@ -127,25 +128,23 @@ class District:
         text, latex, *_ = write(self.scenario, RowInequality(self._earliest(coefficients), bound))
         return ListedClass(text, latex, facet.size)
 
-    def _named(self, centre: Reals) -> RowInequality | None:
-        """Return the named inequality that is tight at a facet's centre, in its best known form."""
+    def _named(self, on: Integers) -> RowInequality | None:
+        """Return the named inequality that is tight on a facet's vertices, if there is one."""
+        found = famous(self.scenario, on.mean(0))
+        return next((k for k in found if (on @ k.coefficients == k.bound).all()), None)
 
-        def tight_at(point: Sequence[float]) -> list[RowInequality]:
-            found = famous(self.scenario, np.array(point))
-            return [known for known in found if known.coefficients @ point > known.bound - 1e-9]
+    def _usual(self, known: RowInequality) -> RowInequality:
+        """Return the relabelling of a named inequality that uses the first values."""
 
-        def relabelled(point: tuple[float, ...]) -> list[tuple[float, ...]]:
+        def relabelled(form: bytes) -> list[bytes]:
             self.network.deadline.check()
-            return [tuple(np.array(point)[move].tolist()) for move in self._cell_moves]
+            return [row.tobytes() for row in np.frombuffer(form, np.int8)[moves]]
 
-        def awkwardness(known: RowInequality) -> tuple[int, str, str]:
-            text, _, _, legend = known.written or ("", "", "", "")
-            return text.count("- "), text, legend
-
-        if not tight_at(centre.tolist()):
-            return None
-        others = orbit(tuple(centre.tolist()), relabelled, _MOST_FORMS)
-        return min((known for point in others for known in tight_at(point)), key=awkwardness)
+        moves = np.array(self._cell_moves)
+        forms = orbit(known.coefficients.astype(np.int8).tobytes(), relabelled, _MOST_FORMS)
+        rows = np.frombuffer(b"".join(forms), np.int8).reshape(len(forms), -1)
+        best = rows[np.lexsort(np.hstack([abs(rows), rows]).T[::-1])[-1]].astype(np.int64)
+        return self._named(self.vertices[self.vertices @ best == known.bound]) or known
 
     def _shortest(self, slack: Exact) -> RowInequality:
         """Return the inequality with the least coefficients that has this slack on the vertices."""

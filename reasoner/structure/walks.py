@@ -4,6 +4,7 @@ A few queries are ground together with the graph. Once a graph has met enough of
 it, the rules are ground for any query at all, and that grounding is kept for later calls.
 """
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -17,8 +18,8 @@ from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
 from gdag.reasoner.structure.queries import NumberedQuery, as_columns
 
-MAX_KEPT = 1_000_000
-"""The most ground rules kept between calls, over all graphs: about 300 MB."""
+MAX_KEPT = 500_000
+"""The most ground rules kept between calls, over all graphs: about 200 MB."""
 
 ENOUGH_QUERIES = 60
 """Grounding for any query costs about as much as grounding so many particular ones."""
@@ -80,15 +81,22 @@ _recent: dict[GDAG, GroundGraph | int] = {}
 def grounding(dag: GDAG, queries: int, deadline: Deadline = NEVER) -> GroundGraph | None:
     """Return the graph's grounding for so many more queries, or None if it would not pay yet."""
     known = _recent.pop(dag, 0)
-    if isinstance(known, int) and (known := known + _CALL + queries) >= ENOUGH_QUERIES:
-        known = GroundGraph(dag, deadline)
-    _recent[dag] = known
+    if isinstance(known, int):
+        known += _CALL + queries
+        if max(known, queries) >= ENOUGH_QUERIES:
+            known = GroundGraph(dag, deadline)
+    # Single calls never repay a grounding that is too large to keep.
+    _recent[dag] = known if _size(dag, known) <= MAX_KEPT else -sys.maxsize
     kept = 0
     for age, (graph, entry) in enumerate(reversed(_recent.copy().items())):
-        kept += len(graph.names) + len(graph.edges) if isinstance(entry, int) else len(entry.rules)
+        kept += _size(graph, entry)
         if kept > MAX_KEPT or age >= _MAX_GRAPHS:
             _recent.pop(graph, None)
     return None if isinstance(known, int) else known
+
+
+def _size(dag: GDAG, entry: GroundGraph | int) -> int:
+    return (len(dag.names) + len(dag.edges)) // 4 if isinstance(entry, int) else len(entry.rules)
 
 
 def answer_queries(

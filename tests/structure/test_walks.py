@@ -104,7 +104,7 @@ def test_groundings_are_kept_within_the_bound(monkeypatch):
     assert 0 < sum(len(ground.rules) for ground in walks._recent.values()) <= 500
     assert graphs[3].dag in walks._recent
     assert graphs[4].separated_many([("v0", "v2", "v1")] * MANY) == [True] * MANY
-    assert graphs[4].dag not in walks._recent
+    assert not isinstance(walks._recent[graphs[4].dag], walks.GroundGraph)
 
 
 def test_threads_share_a_grounding():
