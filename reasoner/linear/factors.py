@@ -66,21 +66,41 @@ class Marginal:
         columns = list(zip(*table.weights, strict=True))
         codes = [{value: i for i, value in enumerate(values)} for values in network.values]
         place = [[codes[v][value] for value in columns[v]] for v in self.scope]
-        weights = np.zeros(cells, object)
-        flat = np.ravel_multi_index(place, network.shape(self.scope))
-        np.add.at(weights, flat, np.array(list(table.weights.values()), object))
-        shape = [size if v in self.scope else 1 for v, size in enumerate(network.sizes)]
-        self._weights = weights.reshape(shape)
+        self._cells = np.ravel_multi_index(place, network.shape(self.scope))
+        self._weights = self._gathered(np.array(list(table.weights.values()), object))
+
+    def _gathered(self, rows: Exact) -> Exact:
+        found = np.zeros(self.network.cells(self.scope), rows.dtype)
+        np.add.at(found, self._cells, rows)
+        return found.reshape([n if v in self.scope else 1 for v, n in enumerate(self.network.sizes)])
+
+    def _summed(self, array: Exact, nodes: Collection[int]) -> Exact:
+        found: Exact = array.sum(tuple(set(self.scope) - set(nodes)), keepdims=True)
+        return found
 
     def weights(self, nodes: Collection[int]) -> Exact:
         """Return the weights of the outcomes of some nodes."""
-        found: Exact = self._weights.sum(tuple(set(self.scope) - set(nodes)), keepdims=True)
-        return found
+        return self._summed(self._weights, nodes)
 
-    def rounding(self, nodes: Collection[int]) -> float:
-        """Return how far rounding may have moved the probability of an outcome of some nodes."""
-        others = (v for v in range(len(self.network.sizes)) if v not in nodes)
-        return float(min(self.table.margin * self.network.cells(others), 1))
+    def certain(self, nodes: Collection[int]) -> Reals:
+        """Return the probability that each outcome of some nodes has, however it was rounded."""
+        return self._summed(self._lowest[0], nodes)
+
+    @property
+    def movable(self) -> float:
+        """The rest of the probability, which any outcome of a rounded table may have."""
+        return self._lowest[1]
+
+    @cached_property
+    def _lowest(self) -> tuple[Reals, float]:
+        chances = np.array([weight / self.table.total for weight in self.table.weights.values()])
+        lost = np.minimum(chances, float(self.table.margin) + 1e-15)
+        return self._gathered(chances - lost), float(lost.sum()) * (1 + _SAFETY)
+
+    def flat(self, array: Exact, nodes: NodeTuple) -> Exact:
+        """Return an array's value at each outcome of some nodes, which hold all its axes."""
+        shape = [n if v in nodes else 1 for v, n in enumerate(self.network.sizes)]
+        return np.broadcast_to(array, shape).ravel()
 
     def as_written(self, part: Part) -> Bounds:
         """Return a factor of the table's own weights, in fractions."""
@@ -121,13 +141,8 @@ class Marginal:
         return Bounds(low, np.where(condition > 0, low, fmpq(1)))
 
     def _rounded(self, nodes: NodeTuple, given: NodeTuple) -> Bounds:
-        joint, total = self.weights(nodes + given), self.table.total
-        cell, rest = ((w / total).astype(float) for w in (joint, self.weights(given) - joint))
-        error = self.rounding(nodes + given) * (1 + _SAFETY) + 1e-15
-        errors = error * (self.network.cells(nodes) - 1)
-        least, most = np.maximum(cell - error, 0), cell + error
-        low = _ratio(least, least + rest + errors, 0)
-        return Bounds(low, _ratio(most, most + np.maximum(rest - errors, 0), 1))
+        cell, most = self.certain(nodes + given), self.certain(given) + self.movable
+        return Bounds(cell / most, (cell + self.movable) / most)
 
     def _sampled(self, level: float, nodes: NodeTuple, given: NodeTuple) -> Bounds:
         # The bounds hold at once for every conditional probability that the table has.
@@ -164,7 +179,7 @@ class Factors:
         written = list(map(marginal.as_written, parts))
         self._axes = [bounds.low.shape for bounds in written]
         self.written = [self._by_cell(p, b) for p, b in zip(parts, written, strict=True)]
-        self.possible = self.written if self.exact else self._possible(LEVEL)
+        self.possible = self.written if self.exact else self.possible_at(LEVEL)
         self.contexts: list[Integers] = [
             np.where(low == high, (most - least).astype(float), 2).argmin(1)
             for (low, high), (least, most) in zip(self.written, self.possible, strict=True)
@@ -179,7 +194,8 @@ class Factors:
         rows = self.network.cells(scope)
         return Bounds(*(np.moveaxis(b, scope, range(len(scope))).reshape(rows, -1) for b in bounds))
 
-    def _possible(self, level: float) -> list[Bounds]:
+    def possible_at(self, level: float) -> list[Bounds]:
+        """Return the bounds of each part, by cell and context, for a table that is not exact."""
         return [self._by_cell(part, self.marginal.possible(part, level)) for part in self.parts]
 
     def _chosen(self, bounds: list[Bounds]) -> Bounds:
@@ -194,7 +210,7 @@ class Factors:
 
     def box_at(self, level: float) -> Bounds:
         """Return a sample's bounds that all hold but for a chance of `level`."""
-        return self._chosen(self._possible(level))
+        return self._chosen(self.possible_at(level))
 
     def reading(self, cell: int, context: int | None = None) -> Reading:
         """Return the part and the values that a cell stands for, in its own context or another."""

@@ -4,15 +4,18 @@ A *source* is a facet of the canonical projection, and is known by its position.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from math import prod
 from typing import NamedTuple
+
+import numpy as np
 
 from gdag.asp.rules import program
 from gdag.asp.solver import Atoms, Solver, derive
 from gdag.deadline import Deadline
 from gdag.dsl.values import Value
+from gdag.reasoner.linear.arrays import Integers
 from gdag.reasoner.structure.mdag import MDAG
 
 NodeTuple = tuple[int, ...]
@@ -81,6 +84,13 @@ class Network:
     def cells(self, nodes: Iterable[int]) -> int:
         """Return the number of combinations of values of some nodes."""
         return prod(self.shape(nodes))
+
+    def position(self, nodes: NodeTuple, values: Mapping[int, Integers]) -> Integers:
+        """Return where outcomes of some nodes stand among all their outcomes, in order."""
+        found = np.zeros((), np.int64)
+        for v in nodes:
+            found = found * self.sizes[v] + values[v]
+        return found
 
     def in_order(self, nodes: Iterable[int]) -> list[int]:
         """Return nodes with causes first, in the order that certificates rely on."""

@@ -112,18 +112,13 @@ class Scenario:
         outer, inner = (_grid(network.shape(some)) for some in (parents, nodes))
         given = dict(zip(parents, outer.T[:, :, None], strict=True))
         shown = dict(zip(nodes, inner.T[:, None, :], strict=True))
-
-        def position(among: NodeTuple, values: Mapping[int, Integers]) -> Integers:
-            found = np.zeros((len(outer), 1), np.int64)
-            for v in among:
-                found = found * network.sizes[v] + values[v]
-            return found
-
-        cells = self._starts[k] + position(self.scopes[k], given | shown)
+        cells = self._starts[k] + network.position(self.scopes[k], given | shown)
         fits = np.ones(cells.shape, bool) if known is None else known[cells]
         for v in given.keys() & shown.keys():
             fits &= given[v] == shown[v]
-        settings = np.hstack([position(network.parents[v], given) for v in nodes])
+        settings = np.zeros((len(outer), len(nodes)), np.int64)
+        for i, v in enumerate(nodes):
+            settings[:, i, None] = network.position(network.parents[v], given)
         used = fits.any(1)
         return settings[used], np.where(fits, cells, -1)[used]
 
