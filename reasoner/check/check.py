@@ -1,35 +1,40 @@
-"""Decide whether a distribution is in I, and try to show that it is not classical.
+"""Decide whether a distribution is classical: find a model, or an inequality that it violates.
 
->>> from gdag import load
->>> result = check(load("hlp-16"), "F = A*D; E = (A xor 1)*D + 2*A")
+>>> result = check("bell", "B = A xor X*Y")
 >>> result.in_I, result.in_C, result.lhs, result.rhs
-(True, False, 2.0, 1.0)
+(True, False, 4.0, 2.0)
+>>> check("bell", "B = A; X, Y ~ bit").model["sources"]
+[{'nodes': ['A', 'B'], 'p': ['1/2', '1/2']}]
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.dsl.entropies import Inequality
-from gdag.dsl.inequalities import parse_inequality
+from gdag.dsl.inequalities import Written, parse_inequality
 from gdag.dsl.names import spell
-from gdag.errors import InputError, LimitError, Undecided
-from gdag.reasoner.check.membership import membership
-from gdag.reasoner.check.method import Note, Task
-from gdag.reasoner.check.methods import TURNS
+from gdag.errors import InputError, LimitError, Undecided, suggestion
+from gdag.reasoner.check.membership import Membership, membership
+from gdag.reasoner.check.method import Method, Task, gave_up
+from gdag.reasoner.check.methods import CHEAP, TURNS
+from gdag.reasoner.check.progress import progress_bar
 from gdag.reasoner.check.result import Check
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.data.distribution import Distribution
+from gdag.reasoner.data.independences import in_i
 from gdag.reasoner.data.margins import Margins
+from gdag.reasoner.entropy.comparisons import Comparison
 from gdag.reasoner.entropy.evaluation import compare
 from gdag.reasoner.entropy.worlds import why_not_held
 from gdag.reasoner.structure.graph import GraphLike, as_graph
+from gdag.reasoner.structure.queries import as_names
 
 if TYPE_CHECKING:
-    from gdag.dsl.tables import Source
+    from gdag.reasoner.data.distribution import Given
 
 MAX_OBSERVED = 14
 
@@ -39,14 +44,17 @@ _SEARCH_SHARE = 0.8
 
 def check(
     graph: GraphLike,
-    distribution: "Distribution | Source",
+    distribution: "Given",
     *,
-    inequality: str | None = None,
+    inequality: Written | None = None,
+    only: str | Iterable[str] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
+    progress: bool = False,
 ) -> Check:
     """Test a distribution, or whatever `Distribution.load` reads, against a graph.
 
-    An `inequality` is evaluated too, and is tried first as a refutation.
+    An `inequality` is evaluated too, and is tried first as a refutation. `only` names the
+    methods to use. With `progress`, a long search says on standard error what it is trying.
     """
     graph = as_graph(graph)
     Deadline(timeout)
@@ -57,25 +65,39 @@ def check(
     if dag.n_observed > MAX_OBSERVED:
         message = f"check takes up to {MAX_OBSERVED} observed nodes, not {dag.n_observed:,}"
         raise LimitError(message, graph.place())
-    table = Distribution.load(distribution, graph.observed, sorted(graph.latent))
+    methods = _chosen(only)
+    table = Distribution.of(graph, distribution)
     asked = None if inequality is None else _parse(dag, table, inequality)
     deadline = Deadline(timeout)
     answer = blank = Check(graph, table)
-    try:
-        for step in _progress(blank, asked, deadline.within(timeout * _SEARCH_SHARE)):
-            answer = step
-    except Undecided as stop:
-        answer = _stopped(answer, stop)
-    if answer.in_I is None and answer.in_C is None and answer.comparison is None:
-        return answer
-    try:
-        confirm(answer.to_json(), deadline)
-        return answer
-    except Undecided as stop:
-        return _stopped(blank, stop)
+    with progress_bar(progress, timeout) as report:
+        search = _Search(methods, deadline.within(timeout * _SEARCH_SHARE), report)
+        try:
+            for step in search.answers(blank, asked):
+                answer = step
+        except Undecided as stop:
+            answer = _stopped(answer, stop)
+        if not answer.claims_anything:
+            return answer
+        report("to confirm the answer")
+        try:
+            confirm(answer.to_json(), deadline)
+        except Undecided as stop:
+            return _stopped(blank, stop)
+    return answer
 
 
-def _parse(dag: GDAG, table: Distribution, text: str) -> Inequality:
+def _chosen(only: str | Iterable[str] | None) -> list[str]:
+    known = list(dict.fromkeys(method.name for method in TURNS))
+    names = known if only is None else list(as_names(only))
+    for name in names:
+        if name not in known:
+            hint = suggestion(str(name), known) or f"; the methods are {', '.join(known)}"
+            raise InputError(f"check has no method {name!r}{hint}")
+    return names
+
+
+def _parse(dag: GDAG, table: Distribution, text: Written) -> Inequality:
     def objection(name: str, held: bool) -> str | None:
         if name not in table.nodes:
             return f"{spell(name)} is latent, so the distribution does not give its entropy"
@@ -87,29 +109,55 @@ def _parse(dag: GDAG, table: Distribution, text: str) -> Inequality:
     return inequality
 
 
-def _progress(answer: Check, asked: Inequality | None, deadline: Deadline) -> Iterator[Check]:
-    """Yield ever fuller answers, up to the first that settles membership of C."""
-    dag, table = answer.graph.dag, answer.distribution
-    violated = None
-    if asked:
-        comparison = compare(Margins(dag, table), asked, deadline)
-        violated = (asked, comparison) if comparison.violated else None
-        yield (answer := replace(answer, asked=comparison))
-    yield (answer := replace(answer, membership=membership(dag, table, deadline)))
-    if answer.in_I is False:
-        return
-    running = {method: method(Task(dag, table, violated, deadline)) for method in TURNS}
-    for method in TURNS:
-        try:
-            for finding in filter(None, takewhile(bool, running[method])):
-                yield (answer := answer.with_finding(finding))
-                if finding.proves is not None:
-                    return
-        except (Undecided, LimitError) as stop:
-            yield (answer := _stopped(answer, stop))
+class _Search(NamedTuple):
+    methods: list[str]
+    deadline: Deadline
+    report: Callable[[str], None]
+
+    def answers(self, answer: Check, asked: Inequality | None) -> Iterator[Check]:
+        """Yield ever fuller answers, so that the last one stands if time runs out."""
+        dag, table, violated = answer.graph.dag, answer.distribution, None
+        if asked:
+            comparison = compare(Margins(dag, table), asked, self.deadline)
+            violated = (asked, comparison) if comparison.violated else None
+            yield (answer := replace(answer, asked=comparison))
+        yield (answer := replace(answer, membership=membership(dag, table, self.deadline)))
+        if answer.in_I is False:
+            return
+        if table.kind == "sample":
+            frequencies = Distribution(table.nodes, table.weights)
+            obeyed = Membership(in_i(dag, table.weights, self.deadline))
+            inner = Check(answer.graph, frequencies, obeyed)
+            if obeyed.in_i:
+                *_, inner = inner, *self._findings(inner, None, TURNS[:CHEAP])
+            yield (answer := replace(answer, frequencies=inner, timed_out=inner.timed_out))
+            # What refutes a sample refutes its frequencies too.
+            if inner.in_C:
+                return
+        yield from self._findings(answer, violated, TURNS)
+
+    def _findings(
+        self, answer: Check, violated: tuple[Inequality, Comparison] | None, turns: Sequence[Method]
+    ) -> Iterator[Check]:
+        """Let the methods take turns, until one settles the question."""
+        dag, table = answer.graph.dag, answer.distribution
+        possible = {False} if table.kind == "sample" else {True, False}
+        task = Task(dag, table, bool(answer.in_I), violated, self.deadline, possible, self.report)
+        running = {method: method.search(task) for method in turns if method.name in self.methods}
+        with task.cleanup:
+            for method in (m for m in turns if m in running and possible.intersection(m.concerns)):
+                try:
+                    for finding in filter(None, takewhile(bool, running[method])):
+                        yield (answer := answer.with_finding(finding))
+                        if finding.proves is not None:
+                            return
+                except (Undecided, LimitError) as stop:
+                    yield (answer := _stopped(answer, stop))
+                    if not self.deadline.remaining:
+                        return
 
 
 def _stopped(answer: Check, stop: Exception) -> Check:
     if isinstance(stop, OutOfTime):
         return replace(answer, timed_out=True)
-    return answer.with_finding(Note(f"One method gave up: {stop}."))
+    return answer.with_finding(gave_up(stop))

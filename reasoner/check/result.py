@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from gdag.dsl.diagram import Diagram
+from gdag.dsl.inequalities import parse_inequality
 from gdag.reasoner.check.membership import Failure, Membership
 from gdag.reasoner.check.method import Finding
 from gdag.reasoner.core.result import FORMAT, Json, Result
@@ -18,6 +19,7 @@ class Check(Result):
     """What was found about a distribution. `in_I` and `in_C` are None when unknown.
 
     `asked` is the user's inequality. `findings` holds one proof, or else what came close.
+    For a sample, `frequencies` is the answer when they are taken as an exact distribution.
     """
 
     graph: Diagram
@@ -25,6 +27,7 @@ class Check(Result):
     membership: Membership = field(default_factory=Membership)
     asked: Comparison | None = None
     findings: tuple[Finding, ...] = ()
+    frequencies: "Check | None" = None
     timed_out: bool = False
 
     def with_finding(self, finding: Finding) -> "Check":
@@ -38,15 +41,32 @@ class Check(Result):
     @property
     def in_I(self) -> bool | None:
         """Whether the distribution obeys the graph's observed independences."""
-        return self.membership.in_i
+        return True if self.in_C else self.membership.in_i
 
     @property
     def in_C(self) -> bool | None:
         """Whether some classical model of the graph gives the distribution."""
-        if self.in_I is False:
+        if self.membership.in_i is False:
             return False
-        proved = self.findings[0].proves if self.findings else None
-        return None if proved and not self.in_I else proved
+        return self.findings[0].proves if self.findings else None
+
+    @property
+    def frequencies_classical(self) -> bool | None:
+        """Whether some classical model gives exactly a sample's frequencies."""
+        if self.distribution.kind == "sample" and self.in_C is False:
+            return False
+        return None if self.frequencies is None else self.frequencies.in_C
+
+    @property
+    def model(self) -> Json | None:
+        """The classical model of the table, or of a sample's frequencies, if one was needed."""
+        return self._keys().get("model")
+
+    @property
+    def claims_anything(self) -> bool:
+        """Whether there is something for the checker to confirm."""
+        verdicts = self.in_I, self.in_C, self.frequencies_classical, self.comparison
+        return any(verdict is not None for verdict in verdicts)
 
     @property
     def failed(self) -> tuple[Failure, ...]:
@@ -56,7 +76,24 @@ class Check(Result):
     @property
     def comparison(self) -> Comparison | None:
         """The inequality that was asked about, or else the one that was found."""
-        return self.asked or next(filter(None, (f.comparison for f in self.findings)), None)
+        return self.asked or (self._shown.comparison if self._shown else None)
+
+    @property
+    def _shown(self) -> Finding | None:
+        return next((finding for finding in self.findings if finding.comparison), None)
+
+    @property
+    def unit(self) -> str | None:
+        """What its sides are in: "bits" for entropies, and otherwise "probability"."""
+        if self.asked:
+            return "bits"
+        return self._shown.unit if self._shown else None
+
+    def latex(self) -> str | None:
+        """Return that inequality for LaTeX's math mode, with amsmath."""
+        if self.asked:
+            return parse_inequality(self.asked.inequality, self.graph.observed).latex()
+        return self._shown.latex() if self._shown else None
 
     @property
     def inequality(self) -> str | None:
@@ -65,18 +102,30 @@ class Check(Result):
 
     @property
     def lhs(self) -> float | None:
-        """Its left side, in bits."""
+        """Its left side."""
         return self.comparison.lhs if self.comparison else None
 
     @property
     def rhs(self) -> float | None:
-        """Its right side, in bits."""
+        """Its right side."""
         return self.comparison.rhs if self.comparison else None
 
     @property
     def certificate(self) -> Json | None:
         """What settles `in_C`, if the independences do not."""
         return self.findings[0].certificate() if self.findings and self.in_C is not None else None
+
+    def _keys(self) -> Json:
+        """Return the keys that only some answers have."""
+        keys = {key: value for f in self.findings[::-1] for key, value in f.keys().items()}
+        if self.distribution.kind != "sample":
+            return keys
+        keys["frequencies_classical"] = self.frequencies_classical
+        if self.frequencies is not None and self.in_C is None and self.frequencies.certificate:
+            keys |= self.frequencies._keys() | {
+                "frequencies_certificate": self.frequencies.certificate
+            }
+        return keys
 
     def to_json(self) -> Json:
         failed = [
@@ -91,6 +140,8 @@ class Check(Result):
             "failed": failed,
             "independence_p": self.membership.p,
             **(self.comparison._asdict() if self.comparison else dict.fromkeys(Comparison._fields)),
+            "unit": self.unit,
+            **self._keys(),
             "graph": self.graph.to_json(),
             "distribution": self.distribution.to_json(),
             "certificate": self.certificate,
@@ -131,15 +182,30 @@ class Check(Result):
             yield Table(["independence", "bits of dependence", "p"][:width], rows)
         elif self.membership.p is not None:
             yield f"No independence is rejected: the least p-value is {self.membership.p:.2g}."
-        elif self.in_I is None and not self.timed_out:
+        elif self.in_I is None and self.distribution.kind == "rounded" and not self.timed_out:
             yield "The independences hold to within that rounding, but not exactly."
 
     def _classical_blocks(self) -> Iterator[Block]:
-        argued = any(f.comparison or f.proves is not None for f in self.findings)
-        if not argued and not self.timed_out:
-            tried = "entropies and supports" if self.distribution.kind == "exact" else "entropies"
-            yield f"The {tried} did not refute it, which does not make it classical."
+        if self.in_C is None and self.frequencies is not None:
+            yield from self._frequency_blocks(self.frequencies)
+        elif self.in_C is None and not self.timed_out:
+            yield "No method found a classical model, and none refuted the table."
         for finding in self.findings:
-            yield from finding.blocks()
+            if finding is self._shown or not finding.comparison:
+                yield from finding.blocks()
         if self.in_C is None and self.timed_out:
             yield "The search ran out of time; raise --timeout."
+
+    def _frequency_blocks(self, frequencies: "Check") -> Iterator[Block]:
+        opening = "The sample is not refuted, and no sample proves its source classical."
+        if frequencies.in_I is False:
+            yield (
+                f"{opening} Its frequencies, taken as exact, have no classical model: like those "
+                "of almost any sample, they miss the independences slightly."
+            )
+            return
+        verdict = {True: "are classical", False: "are not classical", None: "are undecided"}
+        yield f"{opening} Its frequencies, taken as an exact table, {verdict[frequencies.in_C]}."
+        if not (frequencies.in_C is False and self._shown):
+            for finding in frequencies.findings:
+                yield from finding.blocks()

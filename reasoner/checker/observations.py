@@ -130,7 +130,7 @@ class Observations:
             nats = log(3 * self._events) - log(level)
             for count, repeats in Counter(weights).items():
                 self.graph.deadline.check()
-                low, high = (_chernoff(count, size, nats, end) for end in (0.0, 1.0))
+                low, high = (chernoff_bound(count, size, nats, end) for end in (0.0, 1.0))
                 seen[low, high] += repeats
             unseen = cells - len(weights)
             spare = min(nats + cells * log(2), nats * unseen) if cells < 2**500 else size
@@ -178,7 +178,7 @@ def held_nodes(held: Held) -> int:
     return sum(1 << v for v, _ in held)
 
 
-def _chernoff(count: int, size: int, nats: float, end: float) -> float:
+def chernoff_bound(count: int, size: int, nats: float, end: float) -> float:
     """Return a probability, toward `end`, past which the count has a chance under exp(-nats)."""
     seen = inside = count / size
     for _ in range(50):

@@ -6,7 +6,7 @@ of the narrower side's strategies to a box. Independence is then linear, and eit
 holds throughout the box and excludes the table, or the box is halved.
 """
 
-from collections.abc import Generator
+from collections.abc import Iterator
 from math import prod
 
 import numpy as np
@@ -32,14 +32,20 @@ def can_branch(relaxation: Relaxation) -> bool:
     if len(scenario.network.sources(scenario.parts[0].nodes)) != 2:
         return False
     pairs = prod(prod(scenario.sizes[side].tolist()) for side in _sides(relaxation))
-    return pairs <= _MAX_PAIRS and scenario.count <= min(_MAX_STRATEGIES, _MAX_ENTRIES / scenario.rows)
+    return pairs <= _MAX_PAIRS and scenario.count <= min(
+        _MAX_STRATEGIES, _MAX_ENTRIES / scenario.rows
+    )
 
 
 def _sides(relaxation: Relaxation) -> list[list[int]]:
     """Return the variables that read only one source, for each source, the narrower side first."""
     scenario, network = relaxation.scenario, relaxation.scenario.network
     sides = [
-        [x for x, variable in enumerate(scenario.variables) if network.sources([variable.node]) == (s,)]
+        [
+            x
+            for x, variable in enumerate(scenario.variables)
+            if network.sources([variable.node]) == (s,)
+        ]
         for s in network.sources(scenario.parts[0].nodes)
     ]
     return sorted(sides, key=lambda side: prod(scenario.sizes[side].tolist()))
@@ -72,18 +78,20 @@ class Branching:
         low[: 2 * rows] = np.append(relaxation.box[0], -relaxation.box[1])
         high[2 * rows : self._cuts] = 0
         low[self._cuts - 1] = high[self._cuts - 1] = 1
-        self._program = DenseProgram(np.eye(1, matrix.shape[1], matrix.shape[1] - 1)[0], matrix, low, high)
+        self._program = DenseProgram(
+            np.eye(1, matrix.shape[1], matrix.shape[1] - 1)[0], matrix, low, high
+        )
         self._box = np.zeros((2, shape[1]), np.int64)
 
-    def search(self) -> Generator[None, None, Tree | None]:
-        """Return a tree whose every box excludes the table. Pause after ever longer turns."""
+    def search(self) -> Iterator[Tree | None]:
+        """Yield None after ever longer turns, and at last any tree that excludes the table."""
         tree: Tree = []
         pending, pause = [np.array([[0], [UNIT]]).repeat(self.shape[1], 1)], _FIRST_TURN
         while pending:
             box = pending.pop()
             step = self._leaf_or_split(box)
             if step is None:
-                return None
+                return
             tree.append(step)
             if isinstance(step, int):
                 lower, upper = box.copy(), box.copy()
@@ -92,7 +100,7 @@ class Branching:
             if len(tree) == pause:
                 pause *= 4
                 yield None
-        return tree
+        yield tree
 
     def _leaf_or_split(self, box: Integers) -> int | list[int] | None:
         rows = self.relaxation.scenario.rows
@@ -108,7 +116,10 @@ class Branching:
             direction = multipliers[:rows] - multipliers[rows : 2 * rows]
             for scale in (2**6, 2**12, 2**24):
                 coefficients = np.rint(direction * scale / abs(direction).max()).astype(np.int64)
-                if self.relaxation.least(coefficients) > self._most(coefficients, box) + 1e-9 * scale:
+                if (
+                    self.relaxation.least(coefficients)
+                    > self._most(coefficients, box) + 1e-9 * scale
+                ):
                     return list(map(int, coefficients))
         joint = values[self._pairs : self._wide].reshape(self.shape)
         dependence: Reals = abs(joint - np.outer(joint.sum(1), joint.sum(0))).sum(0)

@@ -8,7 +8,7 @@ checker needs to know of no symmetry.
 from bisect import bisect_left
 from collections.abc import Callable
 from math import floor
-from typing import Any, NotRequired, TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -59,7 +59,7 @@ class InequalityJson(BoundJson):
     margin: float
     p: float | None
     noise: float | None
-    likelihood: NotRequired[BoundJson]
+    likelihood: BoundJson | None
 
 
 class VariableJson(TypedDict):
@@ -114,7 +114,10 @@ def inequality_json(
 ) -> InequalityJson:
     """Return an inequality that the table breaks as it is written, and how surely it does."""
     scenario, (coefficients, bound, _) = relaxation.scenario, inequality
-    unit, written = divisor(scenario, inequality), write(scenario, inequality, relaxation.factors.reading)
+    unit, written = (
+        divisor(scenario, inequality),
+        write(scenario, inequality, relaxation.factors.reading),
+    )
     lhs = float(relaxation.value(coefficients) / unit)
     violated, margin, p = relaxation.refutes(inequality), 0.0, None
     if likelihood:
@@ -124,7 +127,7 @@ def inequality_json(
         if relaxation.marginal.table.kind == "sample":
             p = _p_value(lambda level: relaxation.least(coefficients, level) > bound)
     noise = max(0, floor((1 - visibility(relaxation, inequality)) * _NOISE_STEPS - 1e-4))
-    found = InequalityJson(
+    return InequalityJson(
         **bound_json(relaxation, inequality),
         divisor=unit,
         inequality=written.text,
@@ -137,10 +140,8 @@ def inequality_json(
         margin=margin,
         p=p,
         noise=noise / _NOISE_STEPS if violated else None,
+        likelihood=bound_json(relaxation, likelihood[0]) if likelihood else None,
     )
-    if likelihood:
-        found["likelihood"] = bound_json(relaxation, likelihood[0])
-    return found
 
 
 def _p_value(refutes: Callable[[float], bool]) -> float:
@@ -163,7 +164,10 @@ def equality_json(factors: Factors, case: Unequal) -> InequalityJson:
         low, high = factors.possible_at(level)[k]
         return float(low[row, greater] - high[row, lesser])
 
-    lhs, rhs = float(factors.written[k].low[row, greater]), float(factors.written[k].high[row, lesser])
+    lhs, rhs = (
+        float(factors.written[k].low[row, greater]),
+        float(factors.written[k].high[row, lesser]),
+    )
     text, latex = both_ways(network, formula)
     copies = [0] * len(network.facets)
     return InequalityJson(
@@ -181,8 +185,11 @@ def equality_json(factors: Factors, case: Unequal) -> InequalityJson:
         rhs=rhs,
         violated=True,
         margin=0.0 if factors.exact else lhs - rhs - gap(LEVEL),
-        p=_p_value(lambda level: gap(level) > 0) if factors.marginal.table.kind == "sample" else None,
+        p=_p_value(lambda level: gap(level) > 0)
+        if factors.marginal.table.kind == "sample"
+        else None,
         noise=1 - 1 / _NOISE_STEPS,
+        likelihood=None,
     )
 
 

@@ -5,7 +5,7 @@ linear in the next node's table. A small exact correction of that table then mat
 """
 
 from contextlib import suppress
-from functools import reduce
+from functools import cached_property, reduce
 from math import gcd
 
 import numpy as np
@@ -32,8 +32,13 @@ class Corrector:
         while left := [v for v in district if v not in self.order]:
             ready = (v for v in left if set(network.parents[v]).isdisjoint(left))
             self.order.append(min(ready, key=lambda v: len(network.sources([v]))))
+        self._marginal = marginal
+
+    @cached_property
+    def _factors(self) -> list[Factors]:
+        district, marginal = self.district, self._marginal
         firsts = [tuple(sorted(self.order[:n])) for n in range(1, len(district) + 1)]
-        self._factors = [Factors(marginal, [Part(district, ((s, s),))]) for s in firsts]
+        return [Factors(marginal, [Part(district, ((s, s),))]) for s in firsts]
 
     def rounded(self, fitted: Fitted, denominator: int) -> Mechanisms:
         """Return the fit in fractions, uncorrected."""
@@ -61,7 +66,11 @@ class Corrector:
 
     def _corrected(self, model: Mechanisms, n: int, exactly: bool) -> Shares:
         """Return the table of node number n, with some probability moved within its rows."""
-        factors, table, deadline = self._factors[n], model.tables[self.order[n]], self.network.deadline
+        factors, table, deadline = (
+            self._factors[n],
+            model.tables[self.order[n]],
+            self.network.deadline,
+        )
         cells = np.flatnonzero(factors.known)
         settings, values = self._places(factors, cells, self.order[n])
         reach = self._reach(model, n, cells, exactly)
@@ -77,7 +86,9 @@ class Corrector:
         if len(rows) < len(picked):
             raise Inexact
         if exactly:
-            goal, scale = common_denominator(factors.values[cells] * reach.denominator * table.denominator)
+            goal, scale = common_denominator(
+                factors.values[cells] * reach.denominator * table.denominator
+            )
             target, whole = np.array(goal, object), table.numerators * scale
         else:
             target, whole, scale = factors.point[cells], chances, 1
@@ -128,7 +139,10 @@ class Corrector:
             found, denominator = found * spread(tops, (s,)), denominator * bottom
         for v in self.order[:n]:
             network.deadline.check()
-            (tops, bottom), (setting, value) = numbers(model.tables[v]), self._places(self._factors[n], cells, v)
+            (tops, bottom), (setting, value) = (
+                numbers(model.tables[v]),
+                self._places(self._factors[n], cells, v),
+            )
             found = found * spread(tops[setting, :, value], network.sources([v]))
             denominator *= bottom
         fed = network.sources([self.order[n]])

@@ -7,7 +7,7 @@ that is [0, 1]. An array has an axis for every node, of length 1 if it does not 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property, partial
 from math import log, prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
@@ -49,8 +49,9 @@ class Bounds(NamedTuple):
 
 def _ratio(top: Exact, bottom: Exact, undefined: int) -> Exact:
     defined = bottom > 0
-    unit = fmpq(1) if top.dtype == object else 1.0
-    return np.where(defined, top * unit / np.where(defined, bottom, 1), undefined * unit)
+    unit: Any = fmpq(1) if top.dtype == object else 1.0
+    found: Exact = np.where(defined, top * unit / np.where(defined, bottom, 1), undefined * unit)
+    return found
 
 
 class Marginal:
@@ -72,7 +73,9 @@ class Marginal:
     def _gathered(self, rows: Exact) -> Exact:
         found = np.zeros(self.network.cells(self.scope), rows.dtype)
         np.add.at(found, self._cells, rows)
-        return found.reshape([n if v in self.scope else 1 for v, n in enumerate(self.network.sizes)])
+        return found.reshape(
+            [n if v in self.scope else 1 for v, n in enumerate(self.network.sizes)]
+        )
 
     def _summed(self, array: Exact, nodes: Collection[int]) -> Exact:
         found: Exact = array.sum(tuple(set(self.scope) - set(nodes)), keepdims=True)
@@ -138,7 +141,7 @@ class Marginal:
     def _written(self, nodes: NodeTuple, given: NodeTuple) -> Bounds:
         joint, condition = self.weights(nodes + given), self.weights(given)
         low = _ratio(joint, condition, 0)
-        return Bounds(low, np.where(condition > 0, low, fmpq(1)))
+        return Bounds(low, np.where(condition > 0, low, low + 1))
 
     def _rounded(self, nodes: NodeTuple, given: NodeTuple) -> Bounds:
         cell, most = self.certain(nodes + given), self.certain(given) + self.movable

@@ -5,6 +5,7 @@ Several starts run side by side, along the first axis of each array.
 """
 
 from collections.abc import Iterator
+from string import ascii_letters
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +67,9 @@ class Fit:
             spread = (np.arange(shape[0] * shape[1])[:, None] == rows).astype(float)
             same = (setting[:, None] == setting, rows[:, None] == rows)
             self.blocks.append(_Block(shape, axes, rows, spread, *same))
-        self._starts = np.cumsum([len(self.sources) * size, *(np.prod(b.shape) for b in self.blocks)])
+        self._starts = np.cumsum(
+            [len(self.sources) * size, *(np.prod(b.shape) for b in self.blocks)]
+        )
 
     def _split(self, x: Reals) -> list[Reals]:
         """Return views of the sources and the tables. Each distribution lies along axis 2."""
@@ -87,7 +90,9 @@ class Fit:
             shape = [self.size if k in block.axes else 1 for k in axes]
             table = table.reshape(len(x), -1, *shape)
             for k in left.intersection(block.axes):
-                table = table * sources[:, k].reshape(len(x), 1, *(-1 if j == k else 1 for j in axes))
+                table = table * sources[:, k].reshape(
+                    len(x), 1, *(-1 if j == k else 1 for j in axes)
+                )
                 left.remove(k)
             found = found * table[:, block.rows]
         return found
@@ -102,12 +107,12 @@ class Fit:
         every = list(range(terms.ndim))
         totals = (residual + self.target)[..., None]
         normal = -len(self.sources) * totals * totals.mT
-        slopes, marginals = [], {}
+        slopes, marginals = [], dict[int, Reals]()
         for block, table in zip(self.blocks, tables, strict=True):
             kept = [0, 1, *(k + 2 for k in block.axes)]
-            mass = np.einsum(terms, every, kept)
+            mass = _summed(terms, every, kept)
             for k in set(block.axes) - set(marginals):
-                marginals[k] = np.einsum(mass, kept, [0, 1, k + 2])
+                marginals[k] = _summed(mass, kept, [0, 1, k + 2])
             mass = mass.reshape(count, cells, -1)
             slopes.append(mass / (table.reshape(count, -1, block.shape[2])[:, block.rows] + _TINY))
             normal += block.same_row * (slopes[-1] @ slopes[-1].mT)
@@ -168,3 +173,10 @@ class Fit:
         """Return the probabilities at one point."""
         sources, *tables = self._split((x * x)[None])
         return Fitted(list(sources[0, :, :, 0]), [table[0].mT for table in tables])
+
+
+def _summed(array: Reals, axes: list[int], kept: list[int]) -> Reals:
+    """Sum over the other axes, which `einsum` does several times faster than `sum`."""
+    before, after = ("".join(ascii_letters[k] for k in some) for some in (axes, kept))
+    found: Reals = np.einsum(f"{before}->{after}", array)
+    return found

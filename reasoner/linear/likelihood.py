@@ -20,7 +20,11 @@ _REWEIGHTINGS, _EM_STEPS = 5, 200
 
 def likelihood_test(relaxation: Relaxation) -> tuple[RowInequality, float]:
     """Return the inequality that bounds the likelihood best, and the sample's p-value."""
-    scenario, marginal, network = relaxation.scenario, relaxation.marginal, relaxation.marginal.network
+    scenario, marginal, network = (
+        relaxation.scenario,
+        relaxation.marginal,
+        relaxation.marginal.network,
+    )
     counts = marginal.weights(marginal.scope).ravel()[scenario.monomials[:, 0]].astype(float)
     seen, total = counts > 0, counts.sum()
     weights = counts / np.maximum(_likeliest(relaxation, counts), 1e-300) / total
@@ -66,4 +70,5 @@ def _likeliest(relaxation: Relaxation, counts: Reals) -> Reals:
     for _ in range(_EM_STEPS):
         scenario.deadline.check()
         shares *= columns @ (counts / np.maximum(shares @ columns, 1e-300)) / counts.sum()
-    return shares @ columns
+    likeliest: Reals = shares @ columns
+    return likeliest

@@ -1,6 +1,7 @@
 """The model of a district with at most one source: the source picks a strategy."""
 
 import numpy as np
+from flint import fmpq
 
 from gdag.errors import Inexact, TooLarge
 from gdag.reasoner.linear.arrays import Exact, Integers, Reals
@@ -28,7 +29,7 @@ def exact_mixture(relaxation: Relaxation) -> Mechanisms:
     """Solve in fractions for the weights of the strategies that the projection used."""
     scenario, used = relaxation.scenario, relaxation.projector.used
     columns = np.vstack([scenario.columns(used).T, np.ones(len(used))])
-    tops, scale = common_denominator([*scenario.evaluate(relaxation.factors.values), 1])
+    tops, scale = common_denominator([*scenario.evaluate(relaxation.factors.values), fmpq(1)])
     rows, target = independent_rows(columns, scenario.deadline), np.array(tops, object)
     if len(rows) < len(used):
         raise Inexact("floating point could not tell some strategies apart")

@@ -19,7 +19,7 @@ MAX_ENTRIES = 2**22
 
 
 class Shares(NamedTuple):
-    """Whole numbers over one denominator. Along the last axis they sum to it."""
+    """Exact numbers over one denominator. Along the last axis they sum to it."""
 
     numerators: Exact
     denominator: int
@@ -105,7 +105,7 @@ def to_json(network: Network, model: Mechanisms) -> ModelJson:
 
 
 def _written(numerators: Exact, denominator: int) -> list[str]:
-    return [str(fmpq(int(top), denominator)) for top in numerators]
+    return [str(fmpq(top) / denominator) for top in numerators.tolist()]
 
 
 def _responses(network: Network, v: int, table: Shares) -> Iterator[list[Value | list[str]]]:
@@ -121,7 +121,9 @@ def _responses(network: Network, v: int, table: Shares) -> Iterator[list[Value |
 def largest_error(network: Network, model: Mechanisms, table: Distribution) -> float:
     """Return how far the model's probabilities are from a table's, in floating point."""
     if prod(network.sizes) > MAX_ENTRIES:
-        raise TooLarge(f"a rounded table is compared with a model on up to {MAX_ENTRIES:,} outcomes")
+        raise TooLarge(
+            f"a rounded table is compared with a model on up to {MAX_ENTRIES:,} outcomes"
+        )
     joint = np.ones(network.sizes)
     for district in network.districts:
         joint *= _factor(network, model, district)
@@ -147,6 +149,6 @@ def _factor(network: Network, model: Mechanisms, district: NodeTuple) -> Reals:
     for values in product(*(range(len(weights[s])) for s in sources)):
         network.deadline.check()
         world = dict(zip(sources, values, strict=True))
-        terms = (table[(..., *map(world.__getitem__, fed))] for fed, table in tables)
+        terms = (table.T[tuple(world[s] for s in fed[::-1])].T for fed, table in tables)
         found = found + prod(terms, start=prod(weights[s][k] for s, k in world.items()))
     return found

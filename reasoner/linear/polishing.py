@@ -40,7 +40,16 @@ def named_inequality(relaxation: Relaxation, wanted: Test) -> RowInequality | No
     return min(found, key=lambda named: visibility(relaxation, named), default=None)
 
 
-def inequality_from(relaxation: Relaxation, direction: Reals, wanted: Test) -> RowInequality | None:
+def best_inequality(relaxation: Relaxation, direction: Reals, wanted: Test) -> RowInequality | None:
+    """Return a named inequality that passes the test, unless a short one survives more noise."""
+    named, found = named_inequality(relaxation, wanted), _polished(relaxation, direction, wanted)
+    if named and found and np.count_nonzero(found.coefficients) <= SHORT:
+        better = visibility(relaxation, found) < visibility(relaxation, named) - 1e-3
+        return found if better else named
+    return named or found
+
+
+def _polished(relaxation: Relaxation, direction: Reals, wanted: Test) -> RowInequality | None:
     """Return the best inequality near a direction that passes the test, if any does."""
     plain = _rounded(relaxation, direction, wanted, 0.5, _COARSE)
     # The verdict is in hand by now, so the polish may be dropped.
@@ -60,7 +69,11 @@ def _rounded(
     relaxation: Relaxation, direction: Reals, wanted: Test, loss: float, scales: list[int]
 ) -> RowInequality | None:
     """Return the first multiple of a direction that loses little when it is rounded."""
-    scenario, path, strategies = relaxation.scenario, relaxation.path, relaxation.projector.strategies
+    scenario, path, strategies = (
+        relaxation.scenario,
+        relaxation.path,
+        relaxation.projector.strategies,
+    )
     if not direction.any():
         return None
     direction = direction / abs(direction).max()
@@ -94,7 +107,7 @@ def _sharpened(relaxation: Relaxation, direction: Reals) -> Reals:
     gap = 1e-6 if relaxation.linear else 1e-3
     least = critical_visibility(path, direction, strategies.best(direction)[0])
     while least > gap and projector.rounds < last:
-        target = np.polyval(path, least - gap)
+        target = np.polyval(path, least - gap).astype(float)
         other = projector.project(target, slack=0.05, rounds=last - projector.rounds).direction
         if other is None:
             break
@@ -109,7 +122,9 @@ def directions_within(strategies: Strategies) -> Reals:
     """Return an orthonormal basis of the differences between strategies' rows."""
     scenario, listed = strategies.scenario, strategies.listed
     few = listed is not None and len(listed) < 8 * scenario.rows
-    columns = scenario.columns(listed if few and listed is not None else strategies.random(8 * scenario.rows))
+    columns = scenario.columns(
+        listed if few and listed is not None else strategies.random(8 * scenario.rows)
+    )
     columns -= columns.mean(0)
     values, vectors = np.linalg.eigh(columns.T @ columns)
     found: Reals = vectors[:, values > 1e-9 * values[-1]].T
@@ -124,6 +139,8 @@ def shortened(strategies: Strategies, weights: Reals) -> Reals:
         return weights
     # Of two equal forms, prefer the one with positive terms and early rows.
     costs = scenario.placements * (1 + 1e-4 * np.arange(scenario.rows) / scenario.rows)
-    program = DenseProgram(np.append(costs, costs * 1.001), np.hstack([hull, -hull]), inside, inside)
+    program = DenseProgram(
+        np.append(costs, costs * 1.001), np.hstack([hull, -hull]), inside, inside
+    )
     values, _ = program.solve(scenario.deadline)
     return values[: scenario.rows] - values[scenario.rows :]

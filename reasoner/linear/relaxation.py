@@ -71,9 +71,9 @@ class Relaxation:
         (nodes, given), *more = marginal.network.conditionals(self.scenario.parts[0].base)
         if more or not self.linear:
             return -np.inf
-        certain, weights = marginal.certain(scope), np.zeros(self.scenario.cells)
-        weights[self.scenario.monomials[:, 0]] = coefficients
-        weights = weights.reshape(certain.shape)
+        certain = marginal.certain(scope)
+        weights = np.zeros(certain.shape)
+        weights.flat[self.scenario.monomials[:, 0]] = coefficients
         used, totals = (weights != 0).any(nodes, keepdims=True), marginal.certain(given)
         if not totals[used].all():
             return -np.inf

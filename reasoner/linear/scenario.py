@@ -113,6 +113,7 @@ class Scenario:
         given = dict(zip(parents, outer.T[:, :, None], strict=True))
         shown = dict(zip(nodes, inner.T[:, None, :], strict=True))
         cells = self._starts[k] + network.position(self.scopes[k], given | shown)
+        cells = np.broadcast_to(cells, (len(outer), len(inner)))
         fits = np.ones(cells.shape, bool) if known is None else known[cells]
         for v in given.keys() & shown.keys():
             fits &= given[v] == shown[v]

@@ -54,7 +54,7 @@ class Squares:
         else:
             self._settle(slope, used)
         kept: Flags = self.weights > 0
-        for j in np.flatnonzero(used & ~kept):
+        for j in np.flatnonzero(used & ~kept).tolist():
             self._drop(j)
         self.columns, self.weights = self.columns[kept], self.weights[kept]
         self._gram, self._basis = gram[kept][:, kept], self._basis[: self._rank, kept]

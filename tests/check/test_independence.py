@@ -42,7 +42,7 @@ def test_a_lax_checker_does_not_change_the_answer(monkeypatch):
 def test_a_false_test_of_a_table_is_caught(monkeypatch, holder, name, value, graph, table, reason):
     monkeypatch.setattr(holder, name, always(value))
     with pytest.raises(Rejected, match=reason):
-        gdag.check(graph, table)
+        gdag.check(graph, table, only=["entropies", "supports"])
 
 
 def test_a_false_sign_is_caught(monkeypatch):

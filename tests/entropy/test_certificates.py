@@ -24,7 +24,7 @@ ANSWERS = {
     "outside": lambda: gdag.check(gdag.load("hlp-20"), P_TILDE),
     "sample": lambda: gdag.check(gdag.load("hlp-16"), SAMPLE),
     "support": lambda: gdag.check(
-        gdag.load("hlp-8"), "D,E,F,p\n1,0,0,.3333\n0,1,0,.3333\n0,0,1,.3333\n"
+        gdag.load("hlp-8"), "D,E,F,p\n1,0,0,.3333\n0,1,0,.3333\n0,0,1,.3333\n", only="supports"
     ),
     "classical": lambda: gdag.check(gdag.parse("A -> B -> C"), "B = A; C = B"),
     "inequalities": lambda: gdag.inequalities(gdag.load("hlp-1")),
@@ -150,7 +150,9 @@ def test_any_rules_witness_is_certified_only_if_it_is_in_i_and_violates():
 
 def test_tiny_coefficients_do_not_make_a_small_sample_significant():
     graph, text = gdag.load("hlp-8"), "I(D:E) + I(D:F) <= H(D)"
-    found = gdag.check(graph, "D,E,F,count\n0,0,0,70\n1,1,1,70\n", inequality=text).to_json()
+    found = gdag.check(
+        graph, "D,E,F,count\n0,0,0,70\n1,1,1,70\n", inequality=text, only=[]
+    ).to_json()
     assert (found["violated"], found["p"]) == (None, 0.1)
     tiny = Fraction(1, 2 * 10**323)
     [steps] = gdag.prove(graph, text).to_json()["certificate"]["proofs"]

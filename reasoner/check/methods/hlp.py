@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gdag.asp.children import bounded
 from gdag.asp.criterion import criterion_named
-from gdag.reasoner.check.method import Finding, Task
+from gdag.reasoner.check.method import Finding, Method, Task
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.criteria.apply import find_certificate
 from gdag.reasoner.criteria.kind import Certificate
@@ -23,13 +23,21 @@ class Uninteresting(Finding):
         return {"kind": "hlp", "hlp": self.hlp}
 
     def blocks(self) -> Iterator[Block]:
-        yield "The graph meets the HLP condition, so every distribution in I is classical."
+        yield (
+            "The graph meets the HLP condition, so every distribution with its independences is "
+            "classical."
+        )
 
 
 def search(task: Task) -> Iterator[Finding]:
-    """Apply the criterion."""
+    """Apply the criterion. If it holds, no other method can refute the table."""
     deadline = task.deadline.within(task.deadline.remaining / 2)
     dag, criterion = task.dag, criterion_named("hlp")
     steps = len(dag.names) * (len(dag.edges) + dag.n_observed**2)
     if found := bounded(find_certificate, criterion, dag, "", deadline=deadline, steps=steps):
-        yield Uninteresting(found)
+        task.possible.discard(False)
+        if task.in_i and True in task.possible:
+            yield Uninteresting(found)
+
+
+METHOD = Method("hlp", (True, False), search)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log
 
-from gdag.reasoner.check.method import Finding, Task
+from gdag.reasoner.check.method import Finding, Method, Task
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.data.margins import Margins
 from gdag.reasoner.display.blocks import Block, Table
@@ -32,10 +32,11 @@ class Impossible(Finding):
 
 def search(task: Task) -> Iterator[Finding]:
     """Search for a model with the table's outcomes, if the missing ones really are missing."""
-    dag, table, _, deadline = task
+    dag, table, deadline = task.dag, task.table, task.deadline
     margins = Margins(dag, table)
     if len(table.support) == margins.cells(table.nodes) or not shows_support(margins):
         return
+    task.report("the outcomes that do not occur")
     if refutation := refute(dag, table.support, deadline.within(deadline.remaining / 2)):
         yield Impossible(dict(refutation))
 
@@ -53,3 +54,6 @@ def shows_support(margins: Margins) -> bool:
     facets = mdag(margins.dag).facets
     sources = len(facets) + len(set(margins.dag.observed).difference(*facets))
     return log(spare) + sources * log(sum(n / low for low, _, n in seen)) < -1e-5
+
+
+METHOD = Method("supports", (False,), search)

@@ -1,6 +1,7 @@
 """Confirm an answer of `check`."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from math import isclose
 from typing import Any
 
@@ -23,24 +24,78 @@ def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
     require({type(in_i), type(in_c)} <= {bool, type(None)}, "in_I and in_C are true, false or null")
     failed = items(answer, "failed", dict)
     require(bool(failed) == (in_i is False), "in_I is false exactly if some independence failed")
-    claims = []
-    if in_i is not None or answer.get("independence_p") is not None:
+    certificate, claims = answer.get("certificate"), []
+    if failed or in_c is None:
+        require(in_c is (False if failed else None), "what is not in I is not in C")
+        require(certificate is None, "the certificate belongs to no claim")
+    else:
+        require(in_i or not in_c, "what is in C is in I")
+        certificate = field(answer, "certificate", dict)
+        _require_certificate(data, certificate, in_c)
+    # A model has the graph's independences by itself.
+    modelled = certificate is not None and certificate["kind"] == "model"
+    if (in_i is not None and not modelled) or answer.get("independence_p") is not None:
         _require_membership(data, answer)
     if in_i is not None:
         claims.append("is in I" if in_i else "is not in I")
-    if failed or in_c is None:
-        require(in_c is (False if failed else None), "what is not in I is not in C")
-        require(answer.get("certificate") is None, "the certificate belongs to no claim")
-    else:
-        require(in_i or not in_c, "what is in C is in I")
-        _require_certificate(data, field(answer, "certificate", dict), in_c)
+    if in_c is not None and not failed:
         claims.append("is in C" if in_c else "is not in C")
-    if any(answer.get(key) is not None for key in FIGURES):
-        require_comparison(data, answer)
-        claims.append(f"gives {answer['lhs']:g} and {answer['rhs']:g} in {answer['inequality']}")
+    if answer.get("frequencies_classical") is not None:
+        certificate = _require_frequencies(data, answer) or certificate
+        has = "have a" if answer["frequencies_classical"] else "have no"
+        claims.append(f"was sampled with frequencies that {has} classical model")
+    else:
+        require(answer.get("frequencies_certificate") is None, "a certificate has no claim")
+    model = certificate["model"] if certificate and certificate["kind"] == "model" else None
+    require(answer.get("model") == model, "the model is not the certificate's")
+    claims += _require_figures(data, answer)
     require(claims, "the answer is unknown, so there is nothing to confirm")
-    level = f", at the level {LEVEL}" if data.sample and in_c is False else ""
-    return f"the distribution {' and '.join(claims)}{level}"
+    remark = ""
+    if data.sample and in_c is False:
+        remark = f", at the level {LEVEL}"
+    elif modelled and data.margin:
+        remark = ", to within its rounding"
+    return f"the distribution {' and '.join(claims)}{remark}"
+
+
+def _require_figures(data: Observations, answer: Mapping[str, Any]) -> list[str]:
+    """Check the inequality that an answer shows, and any that it calls doubtful."""
+    doubtful = answer.get("doubtful")
+    if doubtful is not None:
+        from gdag.reasoner.checker.tables.probabilities import require_figures
+
+        require_figures(data, field(answer, "doubtful", dict))
+    if all(answer.get(key) is None for key in FIGURES):
+        return []
+    if answer.get("unit", "bits") == "bits":
+        require_comparison(data, answer)
+        return [f"gives {answer['lhs']:g} and {answer['rhs']:g} in {answer['inequality']}"]
+    proof = doubtful or answer.get("certificate") or {}
+    require(doubtful or proof.get("kind") == "probabilities", "the inequality has no certificate")
+    same = all(repr(answer.get(key)) == repr(proof.get(key)) for key in FIGURES)
+    require(same and answer["unit"] == "probability", "the inequality is not the certificate's")
+    return [f"gives {answer['lhs']:g} against {answer['rhs']:g} in a classical inequality"]
+
+
+def _require_frequencies(data: Observations, answer: Mapping[str, Any]) -> Any:
+    """Check the claim about a sample's frequencies, and return its certificate, if it needs one."""
+    require(data.sample, "only a sample has frequencies")
+    classical, sample = field(answer, "frequencies_classical", bool), answer["distribution"]
+    chances = [str(Fraction(count, data.total)) for count in sample["count"]]
+    exact = Observations(
+        data.graph, {"nodes": sample["nodes"], "rows": sample["rows"], "p": chances}
+    )
+    certificate = answer.get("frequencies_certificate")
+    if certificate is None and answer["in_C"] is False:
+        # Each test of a sample refutes a set of distributions that holds its frequencies.
+        require(not classical, "the frequencies of a refuted sample have no model")
+        return None
+    if certificate is not None:
+        _require_certificate(exact, field(answer, "frequencies_certificate", dict), classical)
+    if certificate is None or (classical and certificate["kind"] != "model"):
+        obeyed = all(dependence.holds(exact, s) for s in dependence.separations(data.graph))
+        require(obeyed == classical and (certificate or not obeyed), "the frequencies lack a proof")
+    return certificate
 
 
 def _require_membership(data: Observations, answer: Mapping[str, Any]) -> None:

@@ -3,7 +3,7 @@
 import sys
 
 import gdag
-from gdag.cli.parser import Parser
+from gdag.cli.parser import Parser, shows_progress
 from gdag.deadline import VERIFY_TIMEOUT
 from gdag.errors import GdagError, InputError, RuleError
 from gdag.files import protect, write_file
@@ -83,8 +83,8 @@ def gap(parser: Parser) -> Result:
     return result
 
 
-def check(parser: Parser) -> Result:
-    """Test whether a distribution is in I, and whether it can be classical.
+def check(parser: Parser) -> Result | str:
+    """Decide whether a distribution is classical: find a model, or a violated inequality.
 
     TABLE has a column for each observed node, and may have a column p or count.
 
@@ -102,7 +102,13 @@ def check(parser: Parser) -> Result:
         metavar="TABLE",
         help="a table, formulas, or a spec with a distribution (default: the one in GRAPH)",
     )
-    parser.add_argument("--inequality", metavar="TEXT", help="evaluate this inequality too")
+    parser.add_argument(
+        "--inequality", metavar="TEXT", help="evaluate this entropic inequality too"
+    )
+    parser.add_argument(
+        "--only", action="append", metavar="METHOD", help="use this method alone; may be repeated"
+    )
+    parser.add_argument("--latex", action="store_true", help="print the inequality for LaTeX")
     parser.add_timeout()
     args = parser.parse()
     if args.graph == args.table == "-":
@@ -111,7 +117,17 @@ def check(parser: Parser) -> Result:
     table = spec.distribution if args.table is None else args.table
     if table is None:
         raise InputError(f"{args.graph} holds no distribution; give a table or formulas after it")
-    return gdag.check(Graph.of(spec.graph), table, inequality=args.inequality, timeout=args.timeout)
+    found = gdag.check(
+        Graph.of(spec.graph),
+        table,
+        inequality=args.inequality,
+        only=args.only,
+        timeout=args.timeout,
+        progress=shows_progress(),
+    )
+    if args.latex and not args.json:
+        return found.latex() or "\n".join(f"% {line}" for line in str(found).splitlines())
+    return found
 
 
 def compare(parser: Parser) -> Result:
