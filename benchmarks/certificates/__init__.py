@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import gdag
-from benchmarks.certificates import answers, census, facets, gaps, truth
+from benchmarks.certificates import answers, census, facets, gaps, tables, truth
 from benchmarks.certificates.mutations import copied, mutant_of, places
 from benchmarks.fuzz import PATIENCE
 from benchmarks.harness import Row, call
@@ -26,7 +26,7 @@ QUESTIONS = {
     "classify": (answers.classifications, truth.true_classification, 4),
     "compare": (answers.comparisons, truth.true_comparison, 1),
     "prove": (answers.proofs, truth.true_proof, 1),
-    "check": (answers.checks, truth.true_check, 1),
+    "check": (tables.checks, tables.true_check, 2),
     "inequalities": (answers.lists, truth.true_list, 1),
     "facets": (facets.facets, facets.true_facets, 1),
     "support": (answers.feasibilities, truth.true_support, 1),
@@ -51,7 +51,7 @@ def mutate(question: str, seed: int, count: int, rounds: int = _ROUNDS) -> Tally
     rng, tally = random.Random(f"{seed} {question}"), Tally()
     kinds, pool = defaultdict(list), defaultdict(list)
     for answer in map(copied, QUESTIONS[question][0](rng, rounds)):
-        if any(map(answer.get, ("certificate", "failed", "cases"))):
+        if any(map(answer.get, ("certificate", "frequencies_certificate", "failed", "cases"))):
             if not (gdag.verify(answer).valid and QUESTIONS[question][1](answer)):
                 tally.faults.setdefault("an answer as it was given is not confirmed", answer)
             kinds[(answer.get("certificate") or {}).get("kind", question)].append(answer)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 import gdag
-from benchmarks.certificates.truth import _graph
+from benchmarks.certificates.truth import graph_of
 from gdag.reasoner.core.result import Json
 from helpers.entropy import classical
 from helpers.probabilities import slack
@@ -18,7 +18,7 @@ def facets(_: random.Random, rounds: int) -> Iterator[Json]:
 
 
 def true_facets(answer: Json) -> bool:
-    tables = _tables(_graph(answer["graph"]), tuple(answer["values"].items()))
+    tables = _tables(graph_of(answer["graph"]), tuple(answer["values"].items()))
     return all(slack(p, entry["inequality"]) >= 0 for entry in answer["classes"] for p in tables)
 
 

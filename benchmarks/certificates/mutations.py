@@ -16,6 +16,7 @@ _JUNK = [None, True, False, 0, -1, 1.0, 10**7, 10**400, float("nan"), "", "-1", 
 _TOKENS = ["H", "I", "+", "-", "<=", ">=", "=", ":", "|", ",", "0", "1", "2", "=0", "[", '"', ""]
 _CLAIMS = {
     "verdict": ["interesting", "uninteresting"],
+    "frequencies_classical": [True, False, None],
     "side": ["first", "second"],
     **{key: [True, False, None] for key in ("in_I", "in_C", "violated", "minimal", "proved")},
     **{key: [True, False] for key in ("equivalent", "same_skeleton", "feasible", "moral", "gap")},

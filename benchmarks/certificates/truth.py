@@ -28,7 +28,7 @@ _MODELS = 25
 _SLACK = 1e-9
 
 
-def _graph(written: Json) -> gdag.Graph:
+def graph_of(written: Json) -> gdag.Graph:
     edges = [(a, "->", b) for a, b in written["edges"]]
     edges += [(a, "<->", b) for a, b in written.get("bidirected", ()) if a != b]
     return gdag.Graph(written["observed"] + written["latent"], edges, latent=written["latent"])
@@ -62,13 +62,13 @@ def _rows(graph: gdag.Graph, table: Json) -> tuple[tuple[Any, ...], ...]:
     return tuple(tuple(row[i] for i in columns) for row in table["rows"])
 
 
-def _weights(graph: gdag.Graph, table: Json) -> dict[tuple[Any, ...], Fraction]:
+def weights_of(graph: gdag.Graph, table: Json) -> dict[tuple[Any, ...], Fraction]:
     weights = map(Fraction, table["count" if "count" in table else "p"])
     return {row: w for row, w in zip(_rows(graph, table), weights, strict=True) if w}
 
 
-def _in_i(graph: gdag.Graph, table: Json) -> bool:
-    weights = _weights(graph, table)
+def obeys_independences(graph: gdag.Graph, table: Json) -> bool:
+    weights = weights_of(graph, table)
 
     def mass(row: tuple[Any, ...], nodes: set[str]) -> Fraction:
         columns = list(map(graph.observed.index, nodes))
@@ -114,12 +114,12 @@ def _can_give(graph: gdag.Graph, wanted: tuple[Any, ...], allowed: tuple[Any, ..
     return bool(control.solve().satisfiable)
 
 
-def _refutes(graph: gdag.Graph, conflict: Json, allowed: tuple[Any, ...]) -> bool:
+def refutes(graph: gdag.Graph, conflict: Json, allowed: tuple[Any, ...]) -> bool:
     wanted = _rows(graph, conflict)
     return set(wanted) <= set(allowed) and not _can_give(graph, wanted, allowed)
 
 
-def _least_slack(distribution: gdag.Distribution, text: str) -> float:
+def least_slack(distribution: gdag.Distribution, text: str) -> float:
     inequality = parse_inequality(text, distribution.nodes)
     held = (pair for term in inequality.terms for pair in term.setting)
     if any(value not in distribution.values[name] for name, value in held):
@@ -135,19 +135,19 @@ def _models(graph: gdag.Graph) -> list[gdag.Distribution]:
 
 
 @cache
-def _always(graph: gdag.Graph, text: str) -> bool:
-    return all(_least_slack(model, text) > -_SLACK for model in _models(graph))
+def always(graph: gdag.Graph, text: str) -> bool:
+    return all(least_slack(model, text) > -_SLACK for model in _models(graph))
 
 
 def true_classification(answer: Json) -> bool:
-    graph, witness = _graph(answer["graph"]), answer["certificate"].get("witness")
+    graph, witness = graph_of(answer["graph"]), answer["certificate"].get("witness")
     if answer["verdict"] == "uninteresting":
         return meets_hlp(graph) and witness is None
-    return not meets_hlp(graph) and (witness is None or _in_i(graph, witness))
+    return not meets_hlp(graph) and (witness is None or obeys_independences(graph, witness))
 
 
 def true_comparison(answer: Json) -> bool:
-    first, second = (_graph(answer[key]) for key in ("graph", "second_graph"))
+    first, second = (graph_of(answer[key]) for key in ("graph", "second_graph"))
     if renaming := answer.get("renaming"):
         new = {v: renaming.get(v, f"hidden {v}") for v in second.nodes}
         edges = [(new[a], mark, new[b]) for a, mark, b in second.edges]
@@ -208,45 +208,27 @@ def _lacks(g: gdag.Graph, h: gdag.Graph, proof: Json) -> bool:
     constant = set(g.observed).difference(proof["distribution"]["nodes"])
     g, h = _without(g, constant), _without(h, constant)
     rows = _rows(g, proof["distribution"])
-    return _can_give(h, rows, rows) and _refutes(g, proof["conflict"], rows)
+    return _can_give(h, rows, rows) and refutes(g, proof["conflict"], rows)
 
 
 def true_proof(answer: Json) -> bool:
-    return _always(_graph(answer["graph"]), answer["inequality"])
+    return always(graph_of(answer["graph"]), answer["inequality"])
 
 
 def true_list(answer: Json) -> bool:
     texts = [entry["inequality"] for entry in answer["inequalities"]] + answer["equations"]
-    return all(_always(_graph(answer["graph"]), text) for text in texts)
-
-
-def true_check(answer: Json) -> bool:
-    graph, table = _graph(answer["graph"]), answer["distribution"]
-    in_i, weights = _in_i(graph, table), _weights(graph, table)
-    if answer["in_I"] not in (None, in_i):
-        return False
-    if answer["in_C"] is not False:
-        return answer["in_C"] is None or (in_i and meets_hlp(graph))
-    if not in_i:
-        return True
-    certificate = answer["certificate"]
-    if certificate["kind"] == "support":
-        return _refutes(graph, certificate["refutation"], tuple(weights))
-    total, text = sum(weights.values()), certificate["inequality"]
-    chances = {row: weight / total for row, weight in weights.items()}
-    distribution = gdag.Distribution.from_probabilities(graph.observed, chances)
-    return _always(graph, text) and _least_slack(distribution, text) < 0
+    return all(always(graph_of(answer["graph"]), text) for text in texts)
 
 
 def true_support(answer: Json) -> bool:
-    graph, certificate = _graph(answer["graph"]), answer["certificate"]
+    graph, certificate = graph_of(answer["graph"]), answer["certificate"]
     allowed = _rows(graph, answer["support"])
     if answer["feasible"]:
         return _can_give(graph, allowed, allowed)
     rows = _rows(graph, certificate["conflict"])
     fewer = combinations(rows, len(rows) - 1) if certificate["minimal"] else ()
     minimal = all(_can_give(graph, wanted, allowed) for wanted in fewer)
-    return minimal and _refutes(graph, certificate["conflict"], allowed)
+    return minimal and refutes(graph, certificate["conflict"], allowed)
 
 
 def true_morality(answer: Json) -> bool:

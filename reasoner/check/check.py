@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.dsl.entropies import Inequality
-from gdag.dsl.inequalities import Written, parse_inequality
+from gdag.dsl.inequalities import InequalityLike, parse_inequality
 from gdag.dsl.names import spell
 from gdag.errors import InputError, LimitError, Undecided, suggestion
 from gdag.reasoner.check.membership import Membership, membership
@@ -46,7 +46,7 @@ def check(
     graph: GraphLike,
     distribution: "Given",
     *,
-    inequality: Written | None = None,
+    inequality: InequalityLike | None = None,
     only: str | Iterable[str] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     progress: bool = False,
@@ -97,7 +97,7 @@ def _chosen(only: str | Iterable[str] | None) -> list[str]:
     return names
 
 
-def _parse(dag: GDAG, table: Distribution, text: Written) -> Inequality:
+def _parse(dag: GDAG, table: Distribution, text: InequalityLike) -> Inequality:
     def objection(name: str, held: bool) -> str | None:
         if name not in table.nodes:
             return f"{spell(name)} is latent, so the distribution does not give its entropy"

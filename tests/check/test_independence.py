@@ -10,7 +10,6 @@ from gdag.reasoner.checker import dependence
 from gdag.reasoner.core.confirm import Rejected
 from gdag.reasoner.criteria.kinds import entropy
 from gdag.reasoner.data import independences
-from gdag.reasoner.data.margins import Margins
 from gdag.reasoner.entropy import evaluation, prove
 
 APART, TRIANGLE = gdag.parse("A; B"), gdag.parse("A <-> B <-> C <-> A")
@@ -32,7 +31,14 @@ def test_a_lax_checker_does_not_change_the_answer(monkeypatch):
     [
         (independences, "holds", True, APART, "B = A", "not in I"),
         (membership, "_log_fisher", -99.0, APART, "A,B,count\n0,0,3\n1,1,3\n", "should be"),
-        (Margins, "rounding", 0.0, APART, "A,B,p\n0,0,.998\n0,1,.001\n1,0,.001\n", "dependent"),
+        (
+            membership._Tests,
+            "fails",
+            True,
+            APART,
+            "A,B,p\n0,0,.998\n0,1,.001\n1,0,.001\n",
+            "dependent",
+        ),
         (supports, "shows_support", True, TRIANGLE, "A,B,C\n1,0,0\n0,1,0\n0,0,1\n", "coarse"),
         (evaluation, "_least_entropy", 9.0, TRIANGLE, "A,B,C\n0,0,0\n1,1,1\n", "violated"),
         (evaluation, "_most_entropy", 0.0, TRIANGLE, "A,B,C,count\n0,0,0,90\n1,1,1,90\n", "should"),
