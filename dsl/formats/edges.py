@@ -1,7 +1,7 @@
 """Read an edge list: a table with one edge in each row, and perhaps a header."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gdag.dsl.builder import REVERSED, Builder
 from gdag.dsl.delimited import read_rows, used_width
@@ -44,7 +44,8 @@ def read(source: Source, start: int) -> Spec:
     """Parse the rows. An edge points from the first name to the second."""
     rows = _rows(re.sub(r"(?m)^[ \t]*+#.*", "", source.text[start:]), source.name)
     graph = Builder(source.name, lambda line: Place(source.name, line))
-    missing = {word for word in _MISSING if word in source.text and f'"{word}"' not in source.text}
+    # A word in quotes may be a name, or what a spreadsheet made of a missing value.
+    quoted = {word: f'"{word}"' in source.text for word in _MISSING if word in source.text}
     for i, (_, row) in enumerate(rows[:10]):
         keys = [re.sub(r"[\W_]", "", cell).lower() for cell in row]
         for tail, head in _HEADERS:
@@ -52,10 +53,10 @@ def read(source: Source, start: int) -> Spec:
             if tail in keys and head in keys and row[keys.index(tail)] not in below:
                 _refuse_edges_above(rows[:i], rows[i:], source.name)
                 table = _without_row_names(rows[i:])
-                _read_headed(table, keys, (tail, head), missing, graph, source.name)
+                _read_headed(table, keys, (tail, head), quoted, graph, source.name)
                 return Spec(graph.finish())
     refuse_matrix(rows, source.name)
-    weighted = _read_bare(rows, missing, graph, source.name)
+    weighted = _read_bare(rows, {word for word in quoted if not quoted[word]}, graph, source.name)
     return Spec(graph.finish(), unread=("the further columns",) if weighted else ())
 
 
@@ -102,7 +103,7 @@ def _read_headed(
     rows: Sequence[Row],
     keys: list[str],
     ends: tuple[str, str],
-    missing: set[str],
+    quoted: Mapping[str, bool],
     graph: Builder,
     file: str,
 ) -> None:
@@ -112,7 +113,7 @@ def _read_headed(
     others = [i for i, key in enumerate(keys) if key and i not in (tail, head, kind)]
     weights = [i for i in others if keys[i] in _WEIGHT_COLUMNS]
     # A word that starts an edge is a name, whatever else it might be.
-    missing = missing - {row[tail] for _, row in rows if len(row) > tail} if missing else missing
+    missing = quoted.keys() - (row[tail] for _, row in rows if quoted and len(row) > tail)
     for line, row in rows[1:]:
         if row == header:
             continue
@@ -123,6 +124,14 @@ def _read_headed(
         # A lone name is a node. With a space in it, it may be a note or an edge that is not split.
         if not row[tail] or (not row[head] and re.search(r"[\s,;]", row[tail])):
             raise InputError("this row lacks one end of its edge", Place(file, line))
+        if row[head] in missing and quoted[row[head]]:
+            raise InputError(
+                f"{row[head]} may be a node or a missing value: leave the cell empty if it is "
+                f"missing, or else add a row that has {row[head]} under {header[tail]} alone",
+                Place(file, line),
+            )
+        if not row[head] and any(row[i] for i in weights):
+            raise InputError("this row has a weight but no edge; is it a total?", Place(file, line))
         if not row[head] or row[head] in missing:
             graph.node(row[tail], line)
             continue

@@ -59,6 +59,8 @@ _SUFFIXES = {
     ".graphml": "graphml",
 }
 _BLOCKS = re.compile(r".{1,500}[ \t][EOAU0-9,]++(?:[ \t]++@.*)?[ \t]*+$|[\w%.]++[ \t]*+$", re.M)
+# Only a graph with both roles is sure enough of its form to have a title.
+_TITLED_BLOCKS = re.compile(r"(?=(?s:.*)\w\w E\b)(?=(?s:.*)\w\w O\b).*+\n\s*+")
 
 
 def read_spec(text: str, source: str) -> Spec:
@@ -121,11 +123,13 @@ def _recognise(file: Source, start: int) -> tuple[str, int]:
     for suffix, kind in _SUFFIXES.items():
         if name.endswith(suffix) and body and not _STATEMENT.search(_bare(body.partition("{")[0])):
             return kind, start
-    if not name.endswith(".gdag") and _BLOCKS.match(text, start):
+    titled = _TITLED_BLOCKS.match(body)
+    if not name.endswith(".gdag") and (titled or _BLOCKS.match(body)):
         from gdag.dsl.formats import dagitty_blocks
 
-        if dagitty_blocks.recognised(file, start):
-            return "dagitty_blocks", start
+        for top in (start, start + titled.end()) if titled else (start,):
+            if dagitty_blocks.recognised(file, top):
+                return "dagitty_blocks", top
     if not name.endswith((".gdag", ".dagitty")) and _is_table(text):
         return "edges", 0
     return "dagitty", 0

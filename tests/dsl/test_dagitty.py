@@ -48,6 +48,7 @@ SAME = [
     ),
     ("A 1\nB 1\nC 1\n\nA B C\nB A", "A <-> B; A -> C"),
     ("x\ny\nm\n\nm x y", "m -> {x y}"),
+    ("My model\n\ndose E\npain O\n\ndose pain", "dose [e]; pain [o]; dose -> pain"),
     ("E E\nA A\nD O\n\nE A\nA D", "E [e]; A [a]; D [o]; E -> A -> D"),
     ("x E\nm 1\ny O\n\n0 1 0\n0 0 1\n0 0 0", "x [e]; y [o]; x -> m -> y"),
 ]
