@@ -34,7 +34,7 @@ QUESTIONS = {
     "census": (census.families, census.true_family, 1),
     "moral": (answers.moralities, truth.true_morality, 1),
 }
-"""For each question: its true answers, its oracle, and its share of the mutants in tenths."""
+"""For each question: its true answers, its oracle, and its share of the mutants."""
 
 
 @dataclass
@@ -87,7 +87,7 @@ def _prepare(question: str, seed: int, count: int) -> Callable[[], str]:
 
 def rows(seed: int) -> Iterator[Row]:
     for question, (_, _, share) in QUESTIONS.items():
-        count = MUTANTS * share // 10
+        count = MUTANTS * share // sum(entry[2] for entry in QUESTIONS.values())
         measure = call(_prepare, question, seed, count, repeat=1)
         note = measure.value or "FAULT: it did not end"
         yield Row(f"{count:,} mutants: {question}", replace(measure, value=None), note=note)
