@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import compress, count, islice, repeat, takewhile
-from typing import TypeVar
 
 from gdag.dsl.spec import Excerpt
 from gdag.errors import InputError, LimitError, Place
@@ -16,18 +15,12 @@ MAX_CELLS = 200_000_000
 MAX_WIDTH = 50_000
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
-T = TypeVar("T")
 _BATCH = 4 * 2**20
 _SAMPLE = 200
 _SEPARATORS = "\t;, "
 _DECORATION = re.compile(r"\s*(```.*|sep=.\s*)")
 _COMMENT = re.compile(r"\s*#+(\s|$)")
 _FILLED = re.compile(r'[^\s,;"]')
-
-
-class _Series(list[T]):
-    def to_list(self) -> list[T]:
-        return self
 
 
 @dataclass(frozen=True)
@@ -49,11 +42,6 @@ class Rows:
     def row(self, row: int) -> list[str]:
         """Return one row's cells, without padding."""
         return [cell.strip() for cell in self.texts[row].split(self.separator)]
-
-    @property
-    def cells(self) -> _Series[list[str]]:
-        """Each row's cells."""
-        return _Series(map(self.row, range(len(self))))
 
     def after(self, count: int) -> "Rows":
         """Return all but the first `count` rows."""
@@ -163,7 +151,7 @@ def _separator(sample: list[str]) -> str:
 
 def _split(texts: list[str], separator: str, file: str, first: int) -> Rows:
     filled = list(map(bool, map(_FILLED.search, texts)))
-    lines = _Series(compress(count(first), filled))
+    lines = list(compress(count(first), filled))
     return Rows(file, lines, list(compress(texts, filled)), separator)
 
 
@@ -184,12 +172,33 @@ def _split_quoted(texts: list[str], separator: str, file: str, first: int) -> Ro
         raise InputError(
             "a quotation mark in this row is not closed, or text follows it", Place(file, line)
         ) from None
-    return Rows(file, _Series(lines), rows, "\0")
+    return Rows(file, lines, rows, "\0")
 
 
 def used_width(row: list[str]) -> int:
     """Return the number of cells up to the last one that holds anything."""
     return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
+
+
+def triangle(rows: Rows) -> Rows | None:
+    """Return the header and rows of a matrix that is written as a lower triangle, filled out.
+
+    Tetrad writes covariances so, below the sample's size and the names.
+    """
+    start = next((i for i in range(min(len(rows), 3)) if used_width(rows.row(i)) > 1), 0)
+    names, body = rows.row(start), rows.after(start + 1)
+    size = used_width(names)
+    if size < 2 or len(body) < size or any(map(NUMBER.fullmatch, names)):
+        return None
+    texts = [rows.texts[start]]
+    for i in range(size):
+        cells = body.row(i)
+        if len(cells) > i + 2 or used_width(cells) != i + 1 or not NUMBER.fullmatch(cells[0]):
+            return None
+        texts.append(rows.separator.join((cells + [""] * size)[:size]))
+    if len(body) > size and body.row(size)[0] != "/knowledge":
+        return None
+    return replace(rows, lines=rows.lines[start : start + size + 1], texts=texts)
 
 
 def without_title(rows: Rows) -> Rows:

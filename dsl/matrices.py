@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from gdag.dsl.delimited import NUMBER, Rows, read_rows, used_width, without_title
+from gdag.dsl.delimited import NUMBER, Rows, read_rows, triangle, used_width, without_title
 from gdag.dsl.names import spell
 from gdag.dsl.spec import Excerpt
 from gdag.dsl.tables import Cells, Source, Table, check_names, from_columns, matching, with_points
@@ -40,7 +40,8 @@ def read_matrix(source: Source | Iterable[Iterable[Any]]) -> Table:
 def _matrix_from_text(batches: list[Rows]) -> Table:
     lines = [line for batch in batches for line in batch.lines]
     texts = [text.replace(batch.separator, "\0") for batch in batches for text in batch.texts]
-    rows = without_title(Rows(batches[0].file, lines, texts, "\0"))
+    rows = Rows(batches[0].file, lines, texts, "\0")
+    rows = triangle(rows) or without_title(rows)
     top, model = rows.row(0), rows.lines[-1]
     top, width = top[: used_width(top)], used_width(rows.row(-1))
 

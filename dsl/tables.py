@@ -21,7 +21,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from gdag.dsl.delimited import NUMBER, Rows, read_rows, used_width, without_title
+from gdag.dsl.delimited import NUMBER, Rows, read_rows, triangle, used_width, without_title
 from gdag.dsl.names import check_name, spell
 from gdag.dsl.spec import Excerpt
 from gdag.errors import InputError, Place
@@ -115,7 +115,14 @@ def read_batches(source: Source, known: Collection[str] = ()) -> Iterator[Table]
 
 
 def _from_text(batches: Iterator[Rows], known: Collection[str]) -> Iterator[Table]:
-    rows = without_title(next(batches))
+    rows = next(batches)
+    if len(rows.row(0)) == 1 and triangle(rows):
+        raise InputError(
+            "this is a covariance matrix in Tetrad's format, not a table of observations; "
+            "give the rows that it came from, or use `gdag moral --covariance`",
+            Place(rows.file),
+        )
+    rows = without_title(rows)
     header, place, rows = rows.row(0), rows.place(0), rows.after(1)
     if not len(rows):
         raise InputError("the table has a header but no rows", place)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.diagram import Diagram
-from gdag.errors import InputError, LimitError, Place
+from gdag.errors import InputError, LimitError, Place, TooLarge
 from gdag.files import StrPath
 from gdag.reasoner.discovery import exact
 from gdag.reasoner.discovery.knowledge import Entry, Stated, arrows, resolve
@@ -101,6 +101,10 @@ def discover(
         return _from_sample(sample, test, alpha, depth, progress, plan)
     except OutOfTime:
         return Discovery(method, None)
+    except TooLarge:
+        raise LimitError(
+            "the pattern is too dense to orient in memory; leave columns out"
+        ) from None
 
 
 def _stated(

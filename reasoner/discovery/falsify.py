@@ -1,14 +1,15 @@
 """Test the independences that a graph implies against a table."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from typing import NamedTuple
+from dataclasses import asdict, dataclass, fields
+from typing import Any, NamedTuple
 
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.spec import Independence
 from gdag.dsl.tables import Source
-from gdag.reasoner.core.result import Json, Result
+from gdag.errors import GdagError
+from gdag.reasoner.core.result import Json, Result, data_frame
 from gdag.reasoner.data.layout import Roles
 from gdag.reasoner.data.statistics.correction import CORRECTIONS, check_alpha, corrected
 from gdag.reasoner.data.statistics.independent import outcome_of
@@ -58,6 +59,15 @@ class Falsification(Result):
             "correction": self.correction,
             "data": self.data and self.data.to_json(),
         }
+
+    def to_pandas(self) -> Any:
+        """Return a DataFrame with a row for each test, and the keys of its JSON as columns."""
+        if self.implications is None:
+            raise GdagError("time ran out, so there are no tests")
+        header = ["x", "y", "given", *(field.name for field in fields(Outcome)), "corrected"]
+        return data_frame(
+            header, ([test[key] for key in header] for test in self.to_json()["tests"])
+        )
 
     def blocks(self) -> Iterator[Block]:
         if self.implications is None or self.data is None:

@@ -132,7 +132,7 @@ class _Lookup:
 
     def arrows(self, entry: Entry) -> list[tuple[int, int]]:
         causes, effects = (self(name, entry) for name in entry.names)
-        if len(causes) == 1 and causes == effects:
+        if len(causes) == 1 and causes == effects and "*" not in entry.names[0]:
             raise InputError(f"{spell(entry.names[0])} cannot cause itself", entry.place)
         return [(a, b) for a in causes for b in effects if a != b]
 

@@ -84,7 +84,7 @@ def _discovery(
     ]
     ambiguous = [
         (names[a], names[b], names[c])
-        for a, b, c in sorted(unshielded(skeleton.edges, frozenset()))
+        for a, b, c in sorted(unshielded(skeleton.edges, frozenset(), plan.deadline))
         if (a, b, c) not in marks.votes or not marks.votes[a, b, c].side(plan.colliders)
     ]
     return Discovery(

@@ -5,10 +5,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gdag.asp.rules import program
-from gdag.asp.solver import derive
 from gdag.deadline import Deadline
 from gdag.reasoner.discovery.knowledge import Knowledge
-from gdag.reasoner.discovery.skeleton import Skeleton, Triple, Vote, atoms, pair, unshielded
+from gdag.reasoner.discovery.skeleton import (
+    Skeleton,
+    Triple,
+    Vote,
+    atoms,
+    derived,
+    pair,
+    unshielded,
+)
 
 End = tuple[int, int]
 """The end at the second node, of the edge from the first."""
@@ -58,7 +65,7 @@ def orient(
     if barred := sorted(arrow for arrow in knowledge.forbidden if pair(*arrow) in skeleton.edges):
         stages.insert(0, ("discovery/forbidden", atoms("forbidden", barred)))
         run.round(*stages[0])
-    run.poll(unshielded(skeleton.edges, skeleton.untested))
+    run.poll(unshielded(skeleton.edges, skeleton.untested, deadline))
     run.round("discovery/colliders")
     while any(run.round(*stage) for stage in stages):
         pass
@@ -93,7 +100,7 @@ class _Run:
         """Apply some rules once, and return whether that changed anything."""
         marks, before = self.marks, self.marks.size()
         texts = program(rules), self.links, self.open_triples(), marks.facts(), facts
-        found = derive(*texts, deadline=self.deadline)
+        found = derived(self.skeleton.edges, *texts, deadline=self.deadline)
         for kind, a, b, (rule, *nodes) in sorted(found["granted"]):
             marks.arrowheads.setdefault((a, b), Why(rule, tuple(nodes)))
             if kind == "directed":

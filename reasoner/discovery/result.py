@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gdag.dsl.diagram import Edge
 from gdag.dsl.names import counted, listed, spell
-from gdag.reasoner.core.result import Json, Result
+from gdag.errors import GdagError
+from gdag.reasoner.core.result import Json, Result, data_frame
 from gdag.reasoner.discovery.knowledge import Knowledge
 from gdag.reasoner.discovery.reasons import Mark
 from gdag.reasoner.display.blocks import Block, Heading, Lines, Picture, Table
@@ -77,6 +78,12 @@ class Discovery(Result):
             "alpha": self.alpha,
             "tests": self.tests,
         }
+
+    def to_pandas(self) -> Any:
+        """Return the edges as a DataFrame with the columns "from", "mark" and "to"."""
+        if self.edges is None:
+            raise GdagError("time ran out, so there is no pattern")
+        return data_frame(["from", "mark", "to"], self.edges)
 
     def blocks(self) -> Iterator[Block]:
         if self.pattern is None:

@@ -11,7 +11,6 @@ from itertools import count, pairwise
 import numpy as np
 
 from gdag.asp.rules import program
-from gdag.asp.solver import derive
 from gdag.deadline import Deadline
 from gdag.reasoner.data.statistics.sample import Floats, Outcomes, Queries
 from gdag.reasoner.discovery.skeleton import (
@@ -21,6 +20,7 @@ from gdag.reasoner.discovery.skeleton import (
     Triple,
     Vote,
     atoms,
+    derived,
     pair,
     unshielded,
 )
@@ -42,7 +42,8 @@ def find_skeleton(
     """Return the pairs that no test finds independent, given at most `depth` variables."""
     search = _Search(len(names), test, alpha, len(names) if depth is None else depth, deadline)
     search.among(np.argwhere(search.joined), search.neighbours)
-    search.among_distant()
+    if depth != 0:
+        search.among_distant()
     edges = search.edges()
     untested, cut = frozenset(search.untested & edges), frozenset(search.cut & edges)
     return Skeleton(tuple(names), edges, search.separators, search.poll, untested, cut)
@@ -130,7 +131,7 @@ class _Search:
     def among_distant(self) -> None:
         """Try the sets beyond a pair's neighbours that latent nodes can make necessary."""
         edges = self.edges()
-        triples = list(unshielded(edges, frozenset(self.untested)))
+        triples = unshielded(edges, frozenset(self.untested), self.deadline)
         sides = dict(zip(triples, map(Vote.side, self.poll(triples)), strict=True))
         inside = [t for t in triples if sides[t] == "inside"]
         arrowheads = self.sure_arrowheads([t for t in triples if sides[t] == "outside"])
@@ -138,7 +139,7 @@ class _Search:
         facts += atoms("arrowhead", arrowheads)
         members: dict[tuple[int, int], list[int]] = {}
         rules = program("discovery/distant")
-        for x, y, v in derive(rules, facts, deadline=self.deadline)["candidate"]:
+        for x, y, v in derived(edges, rules, facts, deadline=self.deadline)["candidate"]:
             members.setdefault((x, y), []).append(v)
 
         def pools(ends: Queries) -> Masks:
@@ -161,6 +162,7 @@ class _Search:
         """
         checks: dict[int, list[tuple[int, ...]]] = {}
         for a, b, c in colliders:
+            self.deadline.check()
             sets = [given for given in self.found[a, c] if b not in given]
             size = min(map(len, sets))
             checks.setdefault(size, []).extend((a, b, c, *s) for s in sets if len(s) == size)
@@ -188,7 +190,11 @@ class _Search:
         for ends in new:
             # If the pool had to be cut, the first separator may not have been met again.
             self.found[ends] = self.found[ends] or dict([self.separators[ends]])
-        return [Vote.of(b, self.found[a, c]) for a, b, c in triples]
+        return [self.vote(*triple) for triple in triples]
+
+    def vote(self, a: int, b: int, c: int) -> Vote:
+        self.deadline.check()
+        return Vote.of(b, self.found[a, c])
 
     def collect(self, pairs: Sequence[Pair], pools: Pools, size: int) -> None:
         """Add all the separators of one size in these pairs' pools to `found`."""

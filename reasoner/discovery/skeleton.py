@@ -1,10 +1,18 @@
 """What the first step of discovery finds: which pairs can be separated, and by what."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from math import fsum
 from typing import NamedTuple
+
+from gdag.asp.children import bounded
+from gdag.asp.solver import Atoms, derive
+from gdag.deadline import Deadline
+from gdag.errors import LimitError
+
+MAX_TRIPLES = 300_000
 
 Pair = tuple[int, int]
 """Two nodes, the lower number first."""
@@ -72,14 +80,34 @@ def pair(a: int, b: int) -> Pair:
     return (a, b) if a < b else (b, a)
 
 
-def unshielded(edges: frozenset[Pair], untested: frozenset[Pair]) -> Iterator[Triple]:
-    """Yield each path a - b - c of tested edges whose ends are not joined, with a < c."""
+def unshielded(
+    edges: frozenset[Pair], untested: frozenset[Pair], deadline: Deadline
+) -> list[Triple]:
+    """Return each path a - b - c of tested edges whose ends are not joined, with a < c."""
     neighbours: dict[int, list[int]] = {}
     for a, b in sorted(edges - untested):
         neighbours.setdefault(a, []).append(b)
         neighbours.setdefault(b, []).append(a)
+    found: list[Triple] = []
     for b, others in neighbours.items():
-        yield from ((a, b, c) for a, c in combinations(others, 2) if (a, c) not in edges)
+        deadline.check()
+        found += [(a, b, c) for a, c in combinations(others, 2) if (a, c) not in edges]
+        if len(found) > MAX_TRIPLES:
+            raise LimitError(
+                f"the pattern is too dense to orient, with over {MAX_TRIPLES:,} paths of two "
+                "edges; leave columns out, or allow a greater depth"
+            )
+    return found
+
+
+def derived(edges: frozenset[Pair], *texts: str, deadline: Deadline) -> Atoms:
+    """Run rules on a skeleton. Grounding cannot be interrupted, so a dense one goes to a child."""
+    paths = sum(degree**2 for degree in Counter(chain(*edges)).values())
+    return bounded(_derive, texts, deadline=deadline, steps=paths * len(edges) / 4)
+
+
+def _derive(texts: tuple[str, ...], deadline: Deadline) -> Atoms:
+    return derive(*texts, deadline=deadline)
 
 
 def all_tests(count: int) -> list[tuple[Pair, Given]]:

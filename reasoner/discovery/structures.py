@@ -14,7 +14,7 @@ from itertools import count
 
 from gdag.asp.rules import program
 from gdag.asp.solver import Atoms, Solver
-from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
+from gdag.deadline import DEFAULT_TIMEOUT, NEVER, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Diagram
 from gdag.errors import InputError, LimitError
@@ -135,7 +135,7 @@ def _facts(pattern: Diagram, ambiguous: tuple[tuple[str, ...], ...]) -> str:
     unsure = {tuple(index[name] for name in triple) for triple in ambiguous}
     noncolliders = [
         (a, b, c)
-        for a, b, c in unshielded(frozenset(links), frozenset())
+        for a, b, c in unshielded(frozenset(links), frozenset(), NEVER)
         if not {(a, b), (c, b)} <= heads and (a, b, c) not in unsure
     ]
     return (

@@ -20,8 +20,8 @@ Rows = Union[Distribution, "Source", Iterable[Iterable[object]]]
 
 def read_support(
     graph: Diagram, table: Rows, nodes: Sequence[str] | None
-) -> tuple[tuple[Outcome, ...], bool]:
-    """Return the outcomes in order, and whether rare ones may be missing from the table."""
+) -> tuple[tuple[Outcome, ...], bool, tuple[str, ...]]:
+    """Return the outcomes in order, whether rare ones may be missing, and remarks on the table."""
     observed = graph.observed
     if not observed:
         raise InputError("the graph has no observed node", graph.place())
@@ -32,7 +32,7 @@ def read_support(
             raise InputError("`nodes` names the columns of plain rows; this table names its own")
         distribution = Distribution.of(graph, source)
         counted = distribution.kind == "sample" and max(distribution.weights.values()) > 1
-        return distribution.support, counted or distribution.kind == "rounded"
+        return distribution.support, counted or distribution.kind == "rounded", distribution.remarks
     columns = observed if nodes is None else tuple(nodes)
     if sorted(map(str, columns)) != sorted(observed):
         raise InputError(f"`nodes` must list each of {listed(observed)} once")
@@ -41,7 +41,7 @@ def read_support(
     rows = {_outcome(row, i, observed, tuple(map(str, columns))): 1 for i, row in enumerate(source)}
     if not rows:
         raise InputError("a support needs at least one outcome")
-    return Distribution(observed, rows).support, False
+    return Distribution(observed, rows).support, False, ()
 
 
 def _is_array(source: Any) -> bool:

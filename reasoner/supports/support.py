@@ -28,7 +28,10 @@ if TYPE_CHECKING:
     from gdag.reasoner.supports.rows import Rows
 
 _NOT_MINIMAL = "Time ran out before the set was shown to be minimal."
-_SAMPLED = "This takes every outcome that the table lacks to be impossible, and not just rare."
+_SAMPLED = (
+    "This takes every outcome that the table lacks to be impossible, but a missing row may just "
+    "be rare. `gdag check` allows for that."
+)
 _TOO_LARGE = "The possible worlds outgrew the size limit. Try fewer nodes or fewer values."
 
 
@@ -50,14 +53,14 @@ def support(
     deadline = Deadline(timeout)
     dag = graph.dag
     dag.refuse_selection("support")
-    outcomes, sampled = read_support(graph, table, nodes)
+    outcomes, sampled, remarks = read_support(graph, table, nodes)
     try:
         certificate = _certificate(Problem(dag, mdag(dag), outcomes, deadline), deadline)
         feasible = "model" in certificate
         notes = [] if certificate.get("minimal", True) else [_NOT_MINIMAL]
         if sampled and not feasible:
             notes.append(_SAMPLED)
-        answer = Feasibility(graph, outcomes, feasible, certificate, " ".join(notes))
+        answer = Feasibility(graph, outcomes, feasible, certificate, " ".join([*notes, *remarks]))
         confirm(answer.to_json(), deadline)
     except TooLarge:
         return Feasibility(graph, outcomes, None, note=_TOO_LARGE)

@@ -96,3 +96,20 @@ def test_a_faulty_statement_is_refused_at_its_line(cli, file, line):
 def test_a_misspelt_name_in_an_option_is_refused(cli):
     run = cli("discover", "--oracle", "hlp-2", "--tier", "B,Q", "--tier", "D")
     assert (run.status, "no variable Q" in run.err) == (2, True)
+
+
+def test_after_comma_a_name_may_hold_spaces(file):
+    text = (
+        '/knowledge comma\naddtemporal\n0 blood pressure, age\n1 stroke\nrequiredirect\nage, "a, b"'
+    )
+    graph = gdag.parse('"blood pressure" -> stroke; age -> "a, b"')
+    found = gdag.discover(oracle=graph, knowledge=file(text))
+    assert set(found.edges) == {("blood pressure", "o->", "stroke"), ("age", "->", "a, b")}
+    assert not found.knowledge.unused
+
+
+def test_a_tier_structure_is_an_order_of_its_own(file):
+    text = "addtemporal\n1 A\n2 B\ntierstructure Site 2\n1 C\n2* D A\ntierstructure\n1 B\n2 C\n"
+    found = gdag.discover(oracle=gdag.parse("A -> B; C -> D"), knowledge=file(text))
+    assert found.pattern.one_line() == "A o-> B; C o-> D"
+    assert found.knowledge.forbidden == {(0, 2), (3, 2), (0, 3), (3, 0), (2, 1)}

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 import gdag
-from gdag.cli.parser import Parser
+from gdag.cli.parser import Parser, column_roles
 from gdag.errors import InputError
 from gdag.reasoner.core.result import Result
 
@@ -96,8 +96,11 @@ def support(parser: Parser) -> Result:
         metavar="TABLE",
         help="a CSV file with a column for each observed node, or - for standard input",
     )
+    parser.add_column_roles()
     parser.add_timeout()
     args = parser.parse()
     if args.graph == args.table == "-":
         raise InputError("standard input can hold the graph or the table, but not both")
-    return gdag.support(gdag.load(args.graph), args.table, timeout=args.timeout)
+    graph = gdag.load(args.graph)
+    table = gdag.Distribution.of(graph, args.table, **column_roles(args))
+    return gdag.support(graph, table, timeout=args.timeout)

@@ -3,7 +3,7 @@
 import sys
 
 import gdag
-from gdag.cli.parser import Parser, shows_progress
+from gdag.cli.parser import Parser, column_roles, shows_progress
 from gdag.deadline import VERIFY_TIMEOUT
 from gdag.errors import GdagError, InputError, RuleError
 from gdag.files import protect, write_file
@@ -109,6 +109,7 @@ def check(parser: Parser) -> Result | str:
         "--only", action="append", metavar="METHOD", help="use this method alone; may be repeated"
     )
     parser.add_argument("--latex", action="store_true", help="print the inequality for LaTeX")
+    parser.add_column_roles()
     parser.add_timeout()
     args = parser.parse()
     if args.graph == args.table == "-":
@@ -117,9 +118,10 @@ def check(parser: Parser) -> Result | str:
     table = spec.distribution if args.table is None else args.table
     if table is None:
         raise InputError(f"{args.graph} holds no distribution; give a table or formulas after it")
+    graph = Graph.of(spec.graph)
     found = gdag.check(
-        Graph.of(spec.graph),
-        table,
+        graph,
+        gdag.Distribution.of(graph, table, **column_roles(args)),
         inequality=args.inequality,
         only=args.only,
         timeout=args.timeout,
