@@ -19,12 +19,6 @@
 % The search sets this once every support of fewer than k outcomes has a classical model.
 #defined smaller_are_feasible/0.
 
-% A source serves two outcomes if it feeds all their roots.
-_feeds(F, V) :- member(V, F).
-_feeds(noise(V), V) :- observed(V), not member(V, _).
-_serves(F, I, J) :- _feeds(F, _), pair(I, J), not root(V, I, J) : observed(V), not _feeds(F, V).
-_serves(F, J, I) :- _serves(F, I, J), I < J.
-
 % A source that serves every pair across two feasible groups of outcomes can choose between
 % them, so their union is feasible too. A group is a bit mask.
 _group(1..2**k - 1).
@@ -33,7 +27,7 @@ _split(A, B) :- _group(A), _group(B), A < B, A & B = 0.
 _feasible(2**I) :- row(I).
 _feasible(A) :- _group(A), A < 2**k - 1, smaller_are_feasible.
 _feasible(A + B) :-
-    _split(A, B), _feasible(A), _feasible(B), _feeds(F, _),
-    _serves(F, I, J) : _in(I, A), _in(J, B).
+    _split(A, B), _feasible(A), _feasible(B), feeds(F, _),
+    serves(F, I, J) : _in(I, A), _in(J, B).
 
 applies :- not _feasible(2**k - 1).

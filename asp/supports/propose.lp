@@ -6,6 +6,10 @@
 %! "pair(I,J)" = "I < J are outcomes"
 %! "same(V,I,J)" = "outcomes I and J agree on node V"
 %! "root(V,I,J)" = "outcomes I < J differ on V, though they agree on all of its parents"
+%! "separates(Z,X,Y)" = "the set of nodes Z, a bit mask, d-separates X < Y"
+%! "agree(Z,I,J)" = "outcomes I and J agree on such a set Z"
+%! "feeds(F,V)" = "source F, a facet or the noise of a node in none, feeds V"
+%! "serves(F,I,J)" = "source F feeds every root of outcomes I and J"
 
 % Only which outcomes agree on a node matters, so each node partitions the outcomes.
 row(0..k-1).
@@ -26,12 +30,18 @@ _test(X, Y, Z) :-
 source((X, Y, Z), X) :- _test(X, Y, Z).
 target((X, Y, Z), Y) :- _test(X, Y, Z).
 given((X, Y, Z), V) :- _test(X, Y, Z), observed(V), Z & 2**V > 0.
-_holds(X, Y, Z) :- separated((X, Y, Z), Y).
+separates(Z, X, Y) :- separated((X, Y, Z), Y).
 
 % If Z separates X from Y, then outcomes that agree on Z can exchange their values of Y.
-_agree(Z, I, J) :- _holds(_, _, Z), row(I), row(J), same(V, I, J) : observed(V), Z & 2**V > 0.
-_mixed(X, Y, Z, I, J) :- _holds(X, Y, Z), _agree(Z, I, L), same(X, I, L), same(Y, J, L), I != J.
-:- _holds(X, Y, Z), _agree(Z, I, J), I != J, not _mixed(X, Y, Z, I, J).
+agree(Z, I, J) :- separates(Z, _, _), row(I), row(J), same(V, I, J) : observed(V), Z & 2**V > 0.
+_mixed(X, Y, Z, I, J) :- separates(Z, X, Y), agree(Z, I, L), same(X, I, L), same(Y, J, L), I != J.
+:- separates(Z, X, Y), agree(Z, I, J), I != J, not _mixed(X, Y, Z, I, J).
+
+% A source serves two outcomes if it feeds all their roots.
+feeds(F, V) :- member(V, F).
+feeds(noise(V), V) :- observed(V), not member(V, _).
+serves(F, I, J) :- feeds(F, _), pair(I, J), not root(V, I, J) : observed(V), not feeds(F, V).
+serves(F, J, I) :- serves(F, I, J), I < J.
 
 #show same/3.
 #show root/3.

@@ -20,6 +20,10 @@ def classifications(rng: random.Random, rounds: int) -> Iterator[Json]:
         graphs = graphs[:rounds]
         graphs += [] if criterion.search else [_random_graph(rng) for _ in range(4 * rounds)]
         yield from (gdag.classify(graph, only=criterion.name).to_json() for graph in graphs)
+    ordered = gdag.classify(gdag.load("instrumental"), only="ordered-support").to_json()
+    marked = {key: x for key, x in ordered["certificate"].items() if key != "witness"}
+    marked["levels"] = [[[0, 0, 0]], [[0, "a", "a"], [0, "b", "b"]]]
+    yield ordered | {"certificate": marked}
     part = gdag.classify(gdag.parse("A -> B -> C; B <-> C"))
     whole = gdag.parse("A -> B -> C -> D; B <-> C")
     yield part.to_json() | {

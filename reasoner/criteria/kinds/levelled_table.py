@@ -1,17 +1,23 @@
 """The levelled-table certificate: rows of very unequal probability, and a graph that lacks them."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NotRequired, TypedDict
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import in_order, listed, spell
 from gdag.reasoner.criteria.evidence import Evidence, WitnessTable, witness_table
-from gdag.reasoner.criteria.kind import Kind
+from gdag.reasoner.criteria.kind import Kind, SearchOptions
 from gdag.reasoner.display.blocks import Block, Highlight, Lines, Table
+from gdag.reasoner.structure.projection import mdag
+from gdag.reasoner.supports.ordered import find_ordered_support
 
 # The digits of the probabilities double with each row.
 _MOST_WRITTEN = 10
+# The rows that are searched for, by the seconds that are left. Fewer than five seldom say more
+# than a plain support does.
+_ROWS = {0: 5, 200: 6, 3_000: 7}
 
 
 class Levels(TypedDict):
@@ -35,6 +41,21 @@ def certify(dag: GDAG, evidence: Evidence, deadline: Deadline) -> Levels:
     for _, level, _, *entries in (key for key in items if key[0] == "row"):
         levels.setdefault(level, []).append(entries)
     body = Levels(nodes=list(node.values()), edges=edges, facets=facets, levels=[*levels.values()])
+    return _with_witness(dag, body)
+
+
+def search(dag: GDAG, deadline: Deadline, options: SearchOptions) -> Levels | None:
+    rows = options.outcomes or max(
+        n for seconds, n in _ROWS.items() if seconds <= deadline.remaining
+    )
+    if rows < _ROWS[0] or (found := find_ordered_support(dag, rows, deadline)) is None:
+        return None
+    graph = mdag(dag)
+    edges, facets = (
+        [[dag.names[v] for v in nodes] for nodes in sets] for sets in (graph.arrows, graph.facets)
+    )
+    levels: list[list[list[int | str]]] = [[list(row)] for row in found]
+    body = Levels(nodes=list(graph.names), edges=edges, facets=facets, levels=levels)
     return _with_witness(dag, body)
 
 
@@ -85,6 +106,28 @@ def explain(body: Levels) -> Iterator[Block]:
         f"A complete search shows that the {mixtures:,} mixtures cannot all be given rows that "
         f"keep to this{further}, with each node a function of its own causes."
     )
+    joined = [{*group} for group in (*body["edges"], *body["facets"])]
+    adjacent = all(any({*pair} <= group for group in joined) for pair in combinations(nodes, 2))
+    if adjacent and body.get("criterion") == "ordered-support":
+        yield "To spare the search next time, list the table in a file for --rules:"
+        yield Lines(f"listed(1, {as_items(body)}).".splitlines())
+
+
+def as_items(body: Levels) -> str:
+    """Return the table and its graph as `listed.lp` reads them."""
+    number = {name: str(c + 1) for c, name in enumerate(body["nodes"])}
+    graph = [
+        f"{item}({'; '.join(''.join(number[v] for v in nodes) for nodes in sets)});"
+        for item, sets in (("edge", body["edges"]), ("facet", body["facets"]))
+        if sets
+    ]
+    rows = [
+        f"{level},{place}, {','.join(map(str, row))}"
+        for level, some in enumerate(body["levels"])
+        for place, row in enumerate(some)
+    ]
+    lines = ["; ".join(rows[i : i + 5]) for i in range(0, len(rows), 5)]
+    return "(" + " ".join(graph) + "\n    row(" + ";\n        ".join(lines) + "))"
 
 
 def _entry(x: int | str, level: int) -> int | str:
@@ -111,4 +154,4 @@ def highlight(body: Levels) -> Highlight:
     return Highlight(in_order(body["nodes"]))
 
 
-KIND = Kind("interesting", explain, highlight, certify, extreme=True)
+KIND = Kind("interesting", explain, highlight, certify, search, extreme=True)
