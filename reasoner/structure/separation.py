@@ -144,9 +144,9 @@ def separation(graph: Diagram, query: NumberedQuery, deadline: Deadline) -> Sepa
     return Separation(graph, statement, False, names, tuple(marks), *notes)
 
 
-def separated_many(graph: Diagram, queries: Iterable[Query]) -> list[bool]:
+def separated_many(graph: GraphLike, queries: Iterable[Query]) -> list[bool]:
     """Return whether each `(x, y, given)` or `(x, y, given, deleted)` query separates."""
-    dag, rest = graph.separation_dag, iter(queries)
+    dag, rest = as_graph(graph).separation_dag, iter(queries)
     batch = list(islice(rest, ENOUGH_QUERIES))
     ground = grounding(dag, len(batch))
     if ground is None:

@@ -21,6 +21,9 @@ def test_the_notebook_runs_and_reaches_the_papers_results(tmp_path):
     whole = "".join(shown)
     assert whole.count("in I True, in C False") == 5
     assert "P̃  and #20: in I False" in whole
+    assert "a quantum-classical gap" in whole
+    assert "CHSH" in whole
+    assert "A classical model gives the table" in whole
     assert "'unknown'" in shown
     assert "valid" in shown[-1]
     assert "invalid" not in shown[-1]
