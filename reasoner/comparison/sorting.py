@@ -21,7 +21,7 @@ from gdag.reasoner.supports.problem import Problem
 from gdag.reasoner.supports.result import Feasibility, SupportCertificate
 from gdag.reasoner.supports.worlds import Conflict, decide
 
-_PER_SUPPORT = 20.0
+_PER_SUPPORT = 120.0
 
 
 def alike(graphs: Sequence[MDAG], deadline: Deadline) -> list[list[MDAG]]:

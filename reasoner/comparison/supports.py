@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from math import prod
@@ -38,12 +37,17 @@ def by_stored_table(direction: Direction, deadline: Deadline) -> Settled | None:
     """Refute by a stored support on up to four nodes, while the others stay constant."""
     from gdag.reasoner.comparison.tables import NODES, separating
 
+    stop: Undecided | None = None
     for part in parts(direction, NODES, deadline):
         for rows in separating(part.g, part.h):
-            with suppress(Undecided):
+            try:
                 if found := by_support(part, rows, deadline.within(deadline.remaining / 2)):
                     return with_constants(direction, part, found)
-            deadline.check()
+            except Undecided as undecided:
+                deadline.check()
+                stop = undecided
+    if stop:
+        raise stop
     return None
 
 

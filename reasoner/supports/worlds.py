@@ -8,7 +8,6 @@ cheaply, and `suspects.py` picks the seeds that are most likely to conflict.
 
 import random
 from collections.abc import Collection, Mapping, Sequence
-from math import ceil
 from typing import NamedTuple
 
 from gdag.asp.rules import program
@@ -30,6 +29,7 @@ MAX_GROUND = 500_000
 # batches, once they go wrong.
 _EAGER = 150_000
 _BATCH = 5_000
+_SAMPLED = 50
 # Conflicts for each outcome in the search for a model that gives them all.
 _CONFLICTS = 10
 # The work between two rounds is counted in ground rules: a multiple of the last round's, and some
@@ -76,10 +76,16 @@ class Worlds:
             model = self._model(atoms["responds"])
             if not model.leaving:
                 return model
-            flags = f"{model.leaving:b}"[::-1]
-            starts = self._random.choices(range(len(flags)), k=1 + _BATCH // self._rules)
-            self._add({flags.find("1", start) for start in starts})
+            self._add(self._near_seeds(model.leaving))
         return None
+
+    def _near_seeds(self, worlds: int) -> list[int]:
+        """Return a batch of these worlds. Those that mix few seeds are the most constrained."""
+        grid, size, flags = self.grid, 1 + _BATCH // self._rules, f"{worlds:b}"[::-1]
+        starts = self._random.choices(range(len(flags)), k=_SAMPLED * size)
+        sample = dict.fromkeys(flags.find("1", start) for start in starts)
+        sources = range(len(grid.strides))
+        return sorted(sample, key=lambda w: len({grid.digit(w, s) for s in sources}))[:size]
 
     def _model(self, responds: Sequence[Sequence[int]]) -> Model:
         return Model(self.problem, self.grid, responds, self.solver.deadline)
@@ -131,14 +137,15 @@ def decide(problem: Problem, deadline: Deadline) -> Model | Conflict:
     rows, rules = len(problem.outcomes), len(problem.follows) + problem.exits()
     suspects, growth, seeds = Suspects(rows), Growth(problem, deadline), [0]
     tried: list[Worlds] = []
+    # Doubling the number of worlds makes the last round cost most.
+    factor = 2 ** (1 / max(1, len(problem.sources)))
     while True:
         worlds = Worlds(problem, len(seeds), deadline)
         if found := _settled(worlds, seeds, suspects):
             return found
         if worlds.eager and (model := worlds.covering()):
             return model
-        # Doubling the number of worlds, at least, makes the last round cost most.
-        values = min(ceil(len(seeds) * 2 ** (1 / max(1, len(problem.sources)))), rows)
+        values = min(max(len(seeds) + 1, round(len(seeds) * factor)), rows)
         if len(seeds) > 1:
             tried += [worlds] if worlds.eager else []
             work = _ROUND * worlds.ground_size + _PER_PAIR * rows**2
