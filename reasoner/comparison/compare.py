@@ -23,6 +23,7 @@ from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.structure.projection import mdag
+from gdag.reasoner.supports.result import hidden_causes
 
 T = TypeVar("T")
 
@@ -46,7 +47,8 @@ def compare(first: GraphLike, second: GraphLike, *, timeout: float = DEFAULT_TIM
         confirm(result.to_json())
         return result
     if a.names == b.names:
-        return both_directions(Comparison(first, second), Direction(a, b), deadline)
+        forward = Direction(a, b, hidden_causes(first), hidden_causes(second))
+        return both_directions(Comparison(first, second), forward, deadline)
     return _closest(Comparison(first, second), a, b, deadline)
 
 
@@ -56,7 +58,13 @@ def _closest(blank: Comparison, a: MDAG, b: MDAG, deadline: Deadline) -> Compari
 
     def under(matching: renaming.Matching, deadline: Deadline) -> Comparison:
         names = {b.names[w]: a.names[v] for w, v in sorted((w, v) for v, w in enumerate(matching))}
-        direction = Direction(a, renaming.matched(a, b, matching))
+        causes = {
+            u: {names[v] for v in children if v in names}
+            for u, children in hidden_causes(blank.second).items()
+        }
+        direction = Direction(
+            a, renaming.matched(a, b, matching), hidden_causes(blank.first), causes
+        )
         return both_directions(replace(blank, renaming=names), direction, deadline)
 
     def look(search: Callable[[MDAG, MDAG, Deadline], T]) -> T:

@@ -16,10 +16,12 @@ SMALLEST = ("--heuristic=Domain", "--dom-mod=false,show")
 
 
 class Direction(NamedTuple):
-    """Two mDAGs on the same nodes, with what sentences call them."""
+    """Two mDAGs on the same nodes, with what sentences call them and their hidden causes."""
 
     g: MDAG
     h: MDAG
+    g_causes: Mapping[str, set[str]] = {}
+    h_causes: Mapping[str, set[str]] = {}
     g_name: str = "the first graph"
     h_name: str = "the second graph"
 
@@ -30,7 +32,7 @@ class Direction(NamedTuple):
 
     def reversed(self) -> "Direction":
         """Return the question whether H simulates G."""
-        return Direction(self.h, self.g, self.h_name, self.g_name)
+        return Direction(self.h, self.g, self.h_causes, self.g_causes, self.h_name, self.g_name)
 
     def side_by_side(self) -> str:
         """Return facts for both graphs as one, with H on the nodes from n on."""

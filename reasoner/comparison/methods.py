@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from gdag.asp.children import bounded
@@ -29,8 +30,9 @@ from gdag.reasoner.comparison.verdicts import by_uninteresting, by_verdicts
 from gdag.reasoner.core.confirm import confirm
 
 T = TypeVar("T")
+_Method = Callable[[Direction, Deadline], Settled | None]
 
-SIMULATION_METHODS: tuple[Callable[[Direction, Deadline], Settled | None], ...] = (
+SIMULATION_METHODS: tuple[_Method, ...] = (
     by_plan_in_order,
     by_agreement,
     by_stored_table,
@@ -56,7 +58,6 @@ def both_directions(blank: Comparison, forward: Direction, deadline: Deadline) -
     """Return a comparison with as much filled in as the methods and the time allow."""
     directions = (forward, forward.reversed())
     found: dict[int, Settled] = {}
-    stops: list[Undecided] = []
 
     def record(side: int, settled: Settled | None) -> None:
         if settled:
@@ -64,41 +65,44 @@ def both_directions(blank: Comparison, forward: Direction, deadline: Deadline) -
             confirm(alone.to_json(), Deadline(max(_CHECKING, deadline.remaining)))
             found[side] = settled
 
+    def differ(seconds: float) -> None:
+        nonlocal blank
+        if [settled.simulates for settled in found.values()] != [True, True]:
+            sides = _run(differences, forward, deadline.within(seconds))
+            same_skeleton = not any(plain.pairs for plain in sides)
+            same = not any(plain.statements for plain in sides)
+            blank = replace(blank, same_skeleton=same_skeleton, same_independencies=same)
+            for side in {0, 1}.difference(found):
+                record(side, by_difference(directions[side], sides[side]))
+
+    def simulate(method: _Method, side: int, seconds: float) -> None:
+        if side not in found:
+            record(side, _run(method, directions[side], deadline.within(seconds)))
+
     for side, direction in enumerate(directions):
         with suppress(Undecided):
             deadline.check()
             record(side, by_inclusion(direction))
-    try:
-        if len(found) < 2:
-            sides = _run(differences, forward, deadline.within(deadline.remaining / 2))
-            same_skeleton = not any(plain.pairs for plain in sides)
-            same = not any(plain.statements for plain in sides)
-            blank = replace(blank, same_skeleton=same_skeleton, same_independencies=same)
-            for side, plain in enumerate(sides):
-                record(side, by_difference(directions[side], plain))
-    except Undecided as stop:
-        stops.append(stop)
-
-    pending = [(method, side) for method in SIMULATION_METHODS for side in (0, 1)]
-    seconds = deadline.remaining * _FIRST_SHARE
-    while (pending := [turn for turn in pending if turn[1] not in found]) and deadline.remaining:
+    pending: list[Callable[[float], None]] = [differ]
+    pending += [partial(simulate, method, side) for method in SIMULATION_METHODS for side in (0, 1)]
+    seconds, skipped = deadline.remaining * _FIRST_SHARE, False
+    while pending and deadline.remaining:
         turns, pending = pending, []
-        for method, side in turns:
+        for turn in turns:
             try:
-                if side not in found:
-                    record(side, _run(method, directions[side], deadline.within(seconds)))
+                turn(seconds)
             except OutOfTime:
-                pending.append((method, side))
-            except Undecided as stop:
-                stops.append(stop)
+                pending.append(turn)
+            except Undecided:
+                skipped = True
         seconds = max(2 * seconds, deadline.remaining / max(1, len(pending)))
 
     result = replace(blank, directions=(found.get(0), found.get(1)))
     if result.equivalent:
         return replace(result, same_skeleton=True, same_independencies=True)
-    if pending or any(isinstance(stop, OutOfTime) for stop in stops):
-        return replace(result, note=_OUT_OF_TIME)
-    return replace(result, note=_TOO_LARGE) if stops and len(found) < 2 else result
+    if len(found) == 2 and result.same_skeleton is not None:
+        return result
+    return replace(result, note=_OUT_OF_TIME if pending else _TOO_LARGE if skipped else "")
 
 
 def _run(method: Callable[[Direction, Deadline], T], direction: Direction, deadline: Deadline) -> T:

@@ -184,10 +184,10 @@ def _planned(direction: Direction, schedule: Schedule, deadline: Deadline) -> Se
 def following(direction: Direction, steps: list[PlanStep]) -> Settled:
     """Return the answer that a plan gives."""
     how = (
-        f"Take any model of {direction.h_name}. The nodes of {direction.g_name} reproduce it in "
-        "these steps. Nodes that draw a variable together use the randomness of their hidden "
-        "common cause. They sample it as the model does, given the variables that they all "
-        "know by then. A node's value becomes known to its children."
+        f"Take any classical model of {direction.h_name}. The nodes of {direction.g_name} "
+        "reproduce it in these steps. Nodes that draw a variable together use the randomness of "
+        "their hidden common cause. They sample it as the model does, given the variables that "
+        "they all know by then. A node's value becomes known to its children."
     )
     lines = list(_worded(steps[:_SHOWN]))
     if len(steps) > _SHOWN:

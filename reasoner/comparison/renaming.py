@@ -20,8 +20,9 @@ MAX_MATCHINGS = 5_040
 
 def by_names(a: MDAG, b: MDAG) -> Matching:
     """Return the matching that keeps the shared names, and takes the other nodes in order."""
-    others = (w for w, name in enumerate(b.names) if name not in a.dag.index)
-    return tuple(b.dag.index[name] if name in b.dag.index else next(others) for name in a.names)
+    ours, theirs = set(a.names), {name: w for w, name in enumerate(b.names)}
+    others = (w for name, w in theirs.items() if name not in ours)
+    return tuple(theirs[name] if name in theirs else next(others) for name in a.names)
 
 
 def matched(a: MDAG, b: MDAG, matching: Matching) -> MDAG:

@@ -159,6 +159,11 @@ class Comparison(Result):
             "Same independences": self.same_independencies,
         }
         yield Lines([f"{question}: {_WORDS[answer]}" for question, answer in answers.items()])
+        yield (
+            "A graph simulates another if its classical models produce every distribution that "
+            "the other's do. The skeleton is the set of pairs that an edge or a hidden common "
+            "cause joins."
+        )
         for settled, (g, h) in zip(self.directions, permutations(("first", "second")), strict=True):
             if settled:
                 verb = "simulates" if settled.simulates else "cannot simulate"

@@ -8,7 +8,7 @@ from math import prod
 from typing import Literal, TypedDict
 
 from gdag.deadline import Deadline
-from gdag.dsl.names import listed, spell
+from gdag.dsl.names import listed
 from gdag.errors import Undecided
 from gdag.reasoner.comparison.direction import (
     Direction,
@@ -17,10 +17,10 @@ from gdag.reasoner.comparison.direction import (
     parts,
 )
 from gdag.reasoner.data.weights import Outcome
-from gdag.reasoner.display.blocks import Block, Table
+from gdag.reasoner.display.blocks import Block
 from gdag.reasoner.supports.model import ResponseTables
 from gdag.reasoner.supports.problem import OutcomeTable, Problem, WitnessTable
-from gdag.reasoner.supports.result import model_blocks
+from gdag.reasoner.supports.result import conflict_blocks, model_blocks
 from gdag.reasoner.supports.worlds import Conflict, conflict_of, decide
 
 
@@ -70,17 +70,13 @@ def by_support(direction: Direction, rows: Sequence[Outcome], deadline: Deadline
     table = in_h.table(range(len(rows)))
     distribution = WitnessTable(**table, p=[str(weights[row]) for row in rows])
     argument: list[Block] = [
-        f"This distribution has a model in {direction.h_name}:",
+        f"This distribution has a classical model in {direction.h_name}:",
         distribution_table(distribution),
-        "In the model, the values of each source are equally likely, and so are a node's choices.",
-        *model_blocks(model, direction.names),
+        "In the model, a hidden cause's values are equally likely, and so are a node's choices.",
+        *model_blocks(model, direction.h_causes),
+        f"It has none in {direction.g_name}, and nor has any distribution with the same outcomes.",
+        *conflict_blocks(direction.g, rows, list(map(tuple, conflict["rows"]))),
     ]
-    why = f"It has none in {direction.g_name}, whatever the probabilities. There, any model that"
-    if len(conflict["rows"]) == len(rows):
-        argument.append(f"{why} gives all of these outcomes also gives some other outcome.")
-    else:
-        argument.append(f"{why} gives the following also gives an outcome outside the table.")
-        argument.append(Table([spell(name) for name in conflict["nodes"]], conflict["rows"]))
     certificate = SeparatingSupport(
         kind="support", distribution=distribution, model=model, conflict=conflict
     )

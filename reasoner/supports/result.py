@@ -1,7 +1,8 @@
 """The answer of `support`, and how it reads."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import TypedDict
 
 from gdag.dsl.diagram import Diagram
@@ -9,6 +10,9 @@ from gdag.dsl.names import spell
 from gdag.reasoner.core.result import FORMAT, Json, Result
 from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.display.blocks import Block, Heading, Picture, Table
+from gdag.reasoner.structure.mdag import MDAG
+from gdag.reasoner.structure.projection import mdag
+from gdag.reasoner.supports.forced import forced_outcome
 from gdag.reasoner.supports.model import ResponseTables
 from gdag.reasoner.supports.problem import OutcomeTable
 
@@ -61,15 +65,14 @@ class Feasibility(Result):
         }
 
     def blocks(self) -> Iterator[Block]:
-        count = len(self.outcomes)
-        these = "this one outcome" if count == 1 else f"these {count:,} outcomes"
+        size = len(self.outcomes)
+        these = "this one outcome" if size == 1 else f"these {size:,} outcomes"
         if self.model:
             yield Heading(f"feasible: a classical model has exactly {these}")
-            yield from model_blocks(self.model, self.graph.nodes)
+            yield from model_blocks(self.model, hidden_causes(self.graph))
         elif self.conflict and self.certificate:
             yield Heading(f"infeasible: no classical model has exactly {these}")
-            yield "A model that gives all of the following also gives an outcome outside the table."
-            yield Table([spell(name) for name in self.graph.observed], self.conflict)
+            yield from conflict_blocks(mdag(self.graph.dag), self.outcomes, self.conflict)
             if self.certificate["minimal"]:
                 yield "The set is minimal: without any one of them, that is no longer so."
         else:
@@ -81,18 +84,48 @@ class Feasibility(Result):
             yield "An independent checker confirmed the certificate."
 
 
-def model_blocks(model: ResponseTables, names: Collection[str]) -> Iterator[Block]:
-    """Show a model, with names for its sources that are not among those of the nodes."""
-    stem = "S"
-    while any(name.removeprefix(stem).isdigit() for name in names if stem in name):
-        stem += "S"
+def hidden_causes(graph: Diagram) -> dict[str, set[str]]:
+    """Return the children of each latent node that the user named."""
+    children: dict[str, set[str]] = {name: set() for name in sorted(graph.latent)}
+    for parent, mark, child in graph.edges:
+        if mark == "->" and parent in children:
+            children[parent].add(child)
+    return children
+
+
+def conflict_blocks(
+    graph: MDAG, rows: Sequence[Outcome], conflict: Sequence[Outcome]
+) -> Iterator[Block]:
+    """Say why some rows of a table cannot all occur."""
+    whole = len(conflict) == len(rows)
+    these = "all these outcomes" if whole else "all of the following"
+    if forced := forced_outcome(graph, rows, conflict):
+        values = ", ".join(f"{spell(name)} = {value}" for name, value in forced.items())
+        end = f"Keeping the rest within the table forces one to give {values}."
+    else:
+        end = "That is so however the nodes respond."
+    yield (
+        f"A model that gives {these} also gives an outcome outside the table. Its hidden causes "
+        "and its nodes' own noises are independent, so their values behind these outcomes also "
+        f"occur in every combination. {end}"
+    )
+    if not whole:
+        yield Table([spell(name) for name in graph.names], conflict)
+
+
+def model_blocks(model: ResponseTables, causes: Mapping[str, set[str]]) -> Iterator[Block]:
+    """Show a model. Each source gets the name of one of the `hidden_causes`, or else a new one."""
     responses = model["responses"]
+    taken = {response["node"] for response in responses}
+    unused = (f"S{i}" for i in count(1) if f"S{i}" not in {*taken, *causes})
     sources = []
     for s, size in enumerate(model["sources"]):
-        fed = " ".join(spell(r["node"]) for r in responses if s in r["sources"])
-        sources.append([f"{stem}{s + 1}", f"0 to {size - 1}", fed])
+        fed = [response["node"] for response in responses if s in response["sources"]]
+        fitting = (name for name in causes if name not in taken and causes[name].issuperset(fed))
+        taken.add(name := next(fitting, None) or next(unused))
+        sources.append([spell(name), f"0 to {size - 1}", " ".join(map(spell, fed))])
     if sources:
-        yield Table(["source", "values", "shared by"], sources)
+        yield Table(["hidden cause", "values", "shared by"], sources)
     if sum(len(response["table"]) for response in responses) > _LARGEST_MODEL:
         yield "The response tables are long; --json lists them."
         return

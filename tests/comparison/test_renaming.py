@@ -39,6 +39,8 @@ def test_the_renaming_under_which_one_graph_is_stronger_is_preferred():
 
 def test_a_latent_node_may_have_a_name_that_the_other_graph_observes():
     assert compared("U -> V", "latent U; U -> {P Q}").equivalent is True
+    assert compared("U1 -> V", "P <-> Q").equivalent is True
+    assert compared("P <-> Q", "U1 -> V").equivalent is True
 
 
 def test_different_numbers_of_nodes_are_not_equivalent():

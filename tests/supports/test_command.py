@@ -34,7 +34,7 @@ def test_a_refuted_sample_says_what_was_assumed(ask):
 
 def test_the_model_is_shown_in_the_users_values(ask):
     out = ask("S1,B\nlow,off\nhigh,on\n", graph="S1 <-> B").out
-    assert all(word in out for word in ("feasible", "SS1", "high", "off"))
+    assert all(word in out for word in ("feasible", "S2", "high", "off"))
 
 
 def test_a_timeout_is_an_answer(ask):
