@@ -64,15 +64,12 @@ def _table(columns: int, rows: int, values: int, noise: float = 1) -> object:
     return scratch(f"table-{columns}-{rows}-{values}.csv", "\n".join(lines))
 
 
-def _weighted() -> object:
-    """Return an exact table on three nodes of three values, with no structure."""
-    rng = random.Random(1)
-    weights = {
-        (a, b, c): rng.randint(1, 9) + 40 * (a == b == c) for a, b, c in product(range(3), repeat=3)
-    }
-    total = sum(weights.values())
-    lines = [f"{a},{b},{c},{weight}/{total}" for (a, b, c), weight in weights.items()]
-    return scratch("weighted.csv", "\n".join(["A,B,C,p", *lines]))
+def _elegant() -> object:
+    """Return the table of the elegant joint measurement on the triangle."""
+    weights = {1: 25, 2: 1, 3: 5}
+    rows = product(range(4), repeat=3)
+    lines = [f"{a},{b},{c},{weights[len({a, b, c})]}/256" for a, b, c in rows]
+    return scratch("elegant.csv", "\n".join(["A,B,C,p", *lines]))
 
 
 def _formula() -> object:
@@ -109,7 +106,7 @@ def _complete_pattern() -> str:
 CASES = {
     "classify": Case(lambda: [_layers(40, 40)], lambda answer: answer["verdict"] == "unknown"),
     "gap": Case(lambda: [_layers(40, 40)], _null("gap")),
-    "check": Case(lambda: ["triangle", _weighted()], _null("in_C")),
+    "check": Case(lambda: ["triangle", _elegant()], _null("in_C")),
     "compare": Case(lambda: [_layers(20, 30), _layers(20, 30, "X40 <-> X70")], _null("equivalent")),
     "verify": Case(lambda: [_pattern_proof()], _null("valid")),
     "independencies": Case(
@@ -117,9 +114,9 @@ CASES = {
     ),
     "run": Case(lambda: [_spec()], lambda answer: answer["answers"][0]["holds"] is None),
     "draw": Case(lambda: [_network(2000, 2)], lambda message: "not ready in time" in message),
-    "inequalities": Case(lambda: [_ring(5)], _null("inequalities")),
+    "inequalities": Case(lambda: [_ring(6)], _null("inequalities")),
     "prove": Case(lambda: [_DENSE, _INEQUALITY], _null("proved")),
-    "support": Case(lambda: [_ring(3), _table(3, 150, 6)], _null("feasible")),
+    "support": Case(lambda: [_ring(3), _table(3, 500, 9)], _null("feasible")),
     "discover": Case(lambda: [_table(60, 4000, 2, 0.5)], _null("edges")),
     "falsify": Case(lambda: [_network(300, 2), _table(300, 1500, 2)], _null("rejected")),
     "structures": Case(lambda: [_complete_pattern(), "--limit", 10**6], _null("complete")),

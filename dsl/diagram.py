@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 from gdag.dsl.dag import GDAG, topological_order
+from gdag.dsl.latent import restricts_latent
 from gdag.dsl.names import check_name, in_order, one_line, spell
 from gdag.errors import InputError, LimitError, Place
 
@@ -20,11 +21,6 @@ TYPE = "type"
 ANCESTRAL = ("mag", "pag")
 """The values of the graph's attribute `type` that make it stand for many DAGs."""
 
-_BOUNDS = frozenset(
-    {"card", "cardinality", "states", "nstates", "levels", "values", "dim", "dimension"}
-)
-_THEORIES = frozenset({"quantum", "entangled", "nonclassical", "gpt"})
-_FALSE = ("false", "no", "0")
 
 Attributes = Mapping[str, str | None]
 """Attributes by key. A flag such as `exposure` has the value None."""
@@ -194,7 +190,7 @@ class Diagram:
         ]
         hidden += [(str(e), found) for e, found in self.edge_attributes.items() if e.mark == "<->"]
         for owner, found in hidden:
-            if key := next((key for key in found if _restricts(key, found[key])), None):
+            if key := next((key for key in found if restricts_latent(key, found[key])), None):
                 raise InputError(
                     f"{owner} has the attribute {key}, but latent nodes are classical and have "
                     "any number of values: delete it (`gdag gap` asks what quantum ones add)",
@@ -308,16 +304,6 @@ def _triple(edge: Sequence[str]) -> tuple[str, str, str]:
         case (a, mark, b):
             return a, mark, b
     raise InputError(f'an edge is a pair such as ("A", "B"), or ("A", "<->", "B"), not {edge!r}')
-
-
-def _restricts(key: str, value: str | None) -> bool:
-    """Return whether an attribute of a latent node bounds its values, or makes it not classical."""
-    key, value = key.lower(), (value or "").lower()
-    if key in _THEORIES:
-        return value not in _FALSE
-    if key == "classical":
-        return value in _FALSE
-    return key in _BOUNDS or (key in ("type", "kind", "theory") and value in _THEORIES)
 
 
 def _frozen(table: Mapping[Any, Attributes]) -> Mapping[Any, Attributes]:
