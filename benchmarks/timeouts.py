@@ -34,6 +34,10 @@ def _null(key: str) -> Callable[[Any], bool]:
     return lambda answer: answer[key] is None
 
 
+def _incomplete(answer: Any) -> bool:
+    return not answer["complete"]
+
+
 def _ring(size: int) -> str:
     return "; ".join(f"X{v} <-> X{(v + 1) % size}" for v in range(size))
 
@@ -109,12 +113,10 @@ CASES = {
     "check": Case(lambda: ["triangle", _elegant()], _null("in_C")),
     "compare": Case(lambda: [_layers(20, 30), _layers(20, 30, "X40 <-> X70")], _null("equivalent")),
     "verify": Case(lambda: [_pattern_proof()], _null("valid")),
-    "independencies": Case(
-        lambda: [_network(60, 2), "--all", "--limit", 0], lambda answer: not answer["complete"]
-    ),
+    "independencies": Case(lambda: [_network(60, 2), "--all", "--limit", 0], _incomplete),
     "run": Case(lambda: [_spec()], lambda answer: answer["answers"][0]["holds"] is None),
     "draw": Case(lambda: [_network(2000, 2)], lambda message: "not ready in time" in message),
-    "inequalities": Case(lambda: [_ring(6)], _null("inequalities")),
+    "inequalities": Case(lambda: [_ring(6)], _incomplete),
     "prove": Case(lambda: [_DENSE, _INEQUALITY], _null("proved")),
     "support": Case(lambda: [_ring(3), _table(3, 500, 9)], _null("feasible")),
     "discover": Case(lambda: [_table(60, 4000, 2, 0.5)], _null("edges")),

@@ -102,11 +102,13 @@ def structures(
     except OutOfTime:
         complete = None
     del graphs[limit:]
-    # Each may take the share of a few, so that one hard structure cannot starve the rest.
-    verdicts = [
-        classify(graph, timeout=deadline.remaining * min(1, 4 / (len(graphs) - i)))
-        for i, graph in enumerate(graphs)
-    ]
+    verdicts = []
+    for i, graph in enumerate(graphs):
+        if i >= LIMIT and not deadline.remaining:  # Even "unknown" takes a while for thousands.
+            complete = None
+            break
+        # Each may take the share of a few, so that one hard structure cannot starve the rest.
+        verdicts.append(classify(graph, timeout=deadline.remaining * min(1, 4 / (len(graphs) - i))))
     return Structures(found.pattern, tuple(verdicts), complete, found.data is not None)
 
 
