@@ -129,6 +129,12 @@ class Solver:
         self._once(lambda _: found.append(None), assume, _UNLIMITED)
         return bool(found)
 
+    def satisfiable_within(self, conflicts: int) -> bool | None:
+        """Do the same, but return None after a few conflicts. No deadline stops it sooner."""
+        self.deadline.check()
+        self._limit(conflicts)
+        return self.control.solve(on_model=lambda _: False).satisfiable
+
     def _first(self, assume: Sequence[int], conflicts: int) -> Atoms | None:
         found: list[Atoms] = []
         self._once(lambda m: found.append(read_atoms(m.symbols(shown=True))), assume, conflicts)

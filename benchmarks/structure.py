@@ -123,9 +123,9 @@ def gdag_project(text: str) -> Job:
 
 def _separation_rows(name: str, edges: Edges, queries: list[Any]) -> Iterator[Row]:
     job = f"`separated_many`, {len(queries):,} queries, {name}"
-    ours = call(gdag_separation, edges, queries)
+    ours = call(gdag_separation, edges, queries, repeat=7)
     if installed("ciflypy"):
-        theirs = call(ciflypy_separation, edges, queries)
+        theirs = call(ciflypy_separation, edges, queries, repeat=7)
         assert ours.value == theirs.value
         yield Row(f"{job}, graph prepared", ours, "ciflypy", theirs)
     ours = call(gdag_separation_afresh, edges, queries, repeat=2)

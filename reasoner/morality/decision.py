@@ -25,6 +25,9 @@ Method = Literal["elimination", "forced arrows", "search", "solver"]
 SMALL = 1_200
 """The rule file takes about 10 ms for so many pairs in all the nodes' closed neighbourhoods."""
 
+_FIRST_CONFLICTS = 1_000
+"""A few small graphs take the solver seconds to refute, and the search a moment."""
+
 _FIRST_RESTARTS = 4
 _FIRST_SECONDS = 3.0
 
@@ -50,13 +53,16 @@ def decide(problem: NumberedGraph, deadline: Deadline) -> DagOrCases:
     """Return a DAG or a refutation, or raise `Undecided`."""
     if sum(comb(len(nodes), 2) for nodes in problem.around) > SMALL:
         return _decide_by_search(problem, deadline)
-    decision = decide_by_rules(problem, deadline)
-    if decision.arrows is not None:
-        return decision
-    refutation = _decide_by_search(problem, deadline)
-    if refutation.arrows is not None:
+    whole = Remainder(MarkedElimination(Families(problem, deadline)), "morality/stuck")
+    moral = whole.solve_within(_FIRST_CONFLICTS, deadline)
+    if moral:
+        return _found("solver", whole.state)
+    searched = _decide_by_search(problem, deadline)
+    if moral is None:
+        return searched
+    if searched.arrows is not None:
         raise BugError(_DISAGREEMENT)
-    return DagOrCases("solver", None, refutation.proof)
+    return DagOrCases("solver", None, searched.proof)
 
 
 def _decide_by_search(problem: NumberedGraph, deadline: Deadline) -> DagOrCases:

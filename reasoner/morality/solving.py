@@ -16,8 +16,8 @@ MAX_PAIRS = 1_000_000
 class Remainder:
     """The nodes that are left, and the parents that each might take."""
 
-    def __init__(self, state: MarkedElimination) -> None:
-        self.state = state
+    def __init__(self, state: MarkedElimination, rules: str = "morality/moral") -> None:
+        self.state, self.rules = state, rules
         self.candidates = {}
         for v in state.remaining():
             state.families.deadline.check()
@@ -26,7 +26,6 @@ class Remainder:
 
     def solve(self, deadline: Deadline) -> bool:
         """Return whether the elimination can be finished, and finish it if so."""
-        state = self.state
         if self.pairs > QUICK:
             picks = bounded(solve_facts, self._facts(), deadline=deadline)
         else:  # Staying here, the solver keeps what it learns from one turn to the next.
@@ -34,6 +33,7 @@ class Remainder:
             picks = _picks(self._solver)
         if picks is None:
             return False
+        state = self.state
         # With one clique each, the nodes have no choice left, and go in the model's order.
         for v in self.candidates:
             state.families.allowed[v] = {v}
@@ -45,9 +45,13 @@ class Remainder:
             raise BugError(f"a model of the morality rules gives no DAG:\n{self._facts()}")
         return True
 
+    def solve_within(self, conflicts: int, deadline: Deadline) -> bool | None:
+        """Do the same for a small graph, but return None after so many conflicts."""
+        return self._solver.satisfiable_within(conflicts) and self.solve(deadline)
+
     @cached_property
     def _solver(self) -> Solver:
-        return Solver(program("morality/moral"), self._facts())
+        return Solver(program(self.rules), self._facts())
 
     def _facts(self) -> str:
         problem, left = self.state.families.problem, self.candidates.keys()

@@ -52,14 +52,27 @@ def test_the_published_counts_of_unlabelled_moral_graphs(reductions):
 
 
 def test_the_rule_file_decides_the_papers_examples_and_all_graphs_of_seven_nodes(monkeypatch):
-    verdicts, picks = [], solving._picks
-    monkeypatch.setattr(solving, "_picks", lambda s: verdicts.append(picks(s)) or verdicts[-1])
+    verdicts, solve = [], solving.Remainder.solve_within
+
+    def watched(*arguments):
+        verdicts.append(solve(*arguments))
+        return verdicts[-1]
+
+    monkeypatch.setattr(solving.Remainder, "solve_within", watched)
     graphs = [gdag.load(f"verma-pearl-g{i}") for i in range(5)]
     graphs += [gdag.reduce([[1, 2, 3], [-1, -2, 3], [-1, -2, -3]])]
     graphs += [undirected(graph, graph.edges) for graph in nx.graph_atlas_g()[1:]]
     answers = [gdag.moral(graph) for graph in graphs]
     assert {(answer.method, answer.verified) for answer in answers} == {("solver", True)}
-    assert [answer.moral for answer in answers] == [found is not None for found in verdicts]
+    assert [answer.moral for answer in answers] == verdicts
+
+
+def test_the_search_takes_a_small_graph_on_which_the_solver_stalls(monkeypatch):
+    monkeypatch.setattr(decision, "_FIRST_CONFLICTS", 1)
+    for clauses in ([[1], [-1]], [[1, 2], [-1, 2], [1, -2]]):
+        answer = gdag.moral(gdag.reduce(clauses))
+        assert (answer.moral, answer.verified) == (satisfiable(clauses), True)
+        assert answer.method != "solver"
 
 
 def test_exactly_the_moral_graphs_of_all_dags_on_five_nodes_are_moral():
