@@ -17,9 +17,13 @@ h(X, Y) :- arrow(X, Y), not confounded(X, Y).
 % A child that the graph does not let read V must work V out for itself, from V's parents
 % in H and V's noise, which is put in a facet that they share.
 copies(W, V) :- h(V, W), not arrow(V, W).
-:- copies(W, V), h(U, V), not h(U, W).
 1 { noise_in(V, F) : member(V, F) } 1 :- copies(_, V).
-:- copies(W, V), noise_in(V, F), not member(W, F).
+_copier(W, V, F) :- copies(W, V), noise_in(V, F).
+:- _copier(W, V, F), not member(W, F).
+
+% H is acyclic, so a parent of V is one of W's if it is adjacent to W, as those in the facet are.
+_outer_parent(U, V, F) :- h(U, V), noise_in(V, F), not member(U, F).
+:- _outer_parent(U, V, F), _copier(W, V, F), not adjacent(U, W).
 
 % So the graph produces all that H does, and its independences hold in H. If the two also
 % have the same inseparable pairs, they are Markov equivalent.

@@ -15,11 +15,14 @@ _points_at(X, V) :- confounded(X, V).
 % A common child of X and Y precedes neither, so each of those colliders is confounded.
 % Only the pairs that a path of such nodes joins are worth testing.
 _colliders(X, V) :- _points_at(X, V), confounded(V, _).
-_colliders(X, W) :- _colliders(X, V), confounded(V, W).
-_doubtful(X, Y) :- _colliders(X, V), _points_at(Y, V), X < Y, not adjacent(X, Y).
+_crosses(X, F) :- _colliders(X, V), member(V, F).
+_colliders(X, W) :- _crosses(X, F), member(W, F).
+_doubtful(X, Y) :- _colliders(X, Y), X < Y, not adjacent(X, Y).
+_doubtful(X, Y) :- _colliders(X, V), arrow(Y, V), X < Y, not adjacent(X, Y).
 
 _step(X, Y, V) :- _doubtful(X, Y), _points_at(X, V).
-_step(X, Y, W) :- _open(X, Y, V), confounded(V, W).
+_enters(X, Y, F) :- _open(X, Y, V), member(V, F).
+_step(X, Y, W) :- _enters(X, Y, F), member(W, F).
 _open(X, Y, V) :- _step(X, Y, V), precedes(V, X), V != Y.
 _open(X, Y, V) :- _step(X, Y, V), precedes(V, Y), V != X.
 

@@ -95,8 +95,13 @@ def find_in_time(
     criterion: Criterion, dag: GDAG, deadline: Deadline, facts: str = ""
 ) -> Certificate | None:
     """Do as `find_certificate`, and keep the deadline even on a graph that is slow to ground."""
-    steps = dag.n_observed**3 + len(dag.edges) ** 2 // 2
+    steps = grounding_steps(dag)
     return bounded(find_certificate, criterion, dag, facts, deadline=deadline, steps=steps)
+
+
+def grounding_steps(dag: GDAG) -> int:
+    """Estimate the rule instances that a criterion grounds on a graph."""
+    return dag.n_observed**3 + len(dag.edges) ** 2 // 2
 
 
 def first_certificate(

@@ -10,7 +10,7 @@ from gdag.dsl.names import spell
 from gdag.reasoner.display.blocks import Lines
 from gdag.reasoner.supports.problem import WitnessTable as WitnessTable
 
-_SHOWN = 20
+SHOWN = 20
 
 Evidence = defaultdict[Any, list[Any]]
 """The atoms `evidence(Key, Nodes)`, by key.
@@ -71,15 +71,21 @@ def one(evidence: Evidence, key: str) -> Any:
     return evidence[key][0] if len(evidence[key]) == 1 else None
 
 
+def some(names: Sequence[str], separator: str) -> str:
+    """Return the first few names, with a mark if there are more."""
+    shown = separator.join(map(spell, names[:SHOWN]))
+    return f"{shown}{separator}…" if len(names) > SHOWN else shown
+
+
 def edge_list(edges: Sequence[Sequence[str]]) -> Lines:
     """Return the edges of a certificate's DAG, one line for each parent."""
     children: dict[str, list[str]] = {}
     for a, b in edges:
-        children.setdefault(spell(a), []).append(spell(b))
+        children.setdefault(spell(a), []).append(b)
     lines = [
-        f"  {a} -> {group[0] if len(group) == 1 else '{' + ' '.join(group) + '}'}"
+        f"  {a} -> {spell(group[0]) if len(group) == 1 else '{' + some(group, ' ') + '}'}"
         for a, group in children.items()
     ]
-    if len(lines) > _SHOWN:
-        lines[_SHOWN:] = ["  … (--json gives the rest)"]
+    if len(lines) > SHOWN:
+        lines[SHOWN:] = ["  … (--json gives the rest)"]
     return Lines(lines or ["  (no edges)"])

@@ -4,15 +4,19 @@ Deleting observed nodes keeps an uninteresting graph uninteresting. So a graph i
 if a part of it is, and the parts worth trying are the smallest that fail the HLP condition.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
+from gdag.asp.children import bounded
 from gdag.asp.criterion import criterion_named
+from gdag.asp.solver import Solver
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
+from gdag.dsl.facts import numbered_facts
 from gdag.errors import Undecided
-from gdag.reasoner.criteria.apply import find_in_time
+from gdag.reasoner.criteria.apply import grounding_steps
 
 SMALL = 6
 """On more observed nodes than this, a part is tried before the whole graph."""
@@ -23,7 +27,7 @@ _BEGINNING = 30
 
 def early_part(dag: GDAG, deadline: Deadline) -> Iterator[GDAG]:
     """Yield a failing part among a large graph's first nodes, if any, which spares it the rest."""
-    order = [v for v in dag.order if v < dag.n_observed]
+    order = _order(dag)
     size = _BEGINNING
     with suppress(Undecided):
         while 2 * size <= len(order):
@@ -51,7 +55,7 @@ def failing_parts(dag: GDAG, deadline: Deadline) -> Iterator[GDAG]:
         return from_late | needed(kept | from_late, early)
 
     everything = frozenset(dag.observed)
-    order = [v for v in dag.order if v in everything]
+    order = _order(dag)
     seen = {everything}
     pending = [everything]
     with suppress(Undecided):
@@ -64,5 +68,26 @@ def failing_parts(dag: GDAG, deadline: Deadline) -> Iterator[GDAG]:
                     pending += [allowed - {v} for v in sorted(part)]
 
 
+def _order(dag: GDAG) -> list[int]:
+    """Return the observed nodes, roughly parents first, so that the early ones show structure.
+
+    A root waits for its first child, and a copy of two earlier nodes goes last.
+    """
+    place = {v: i for i, v in enumerate(dag.order)}
+    seen: Counter[object] = Counter()
+    key = {}
+    for v in dag.order:
+        parents, children = tuple(dag.parents[v]), tuple(dag.children[v])
+        due = place[v] if parents else min(map(place.__getitem__, children), default=place[v])
+        key[v] = seen[parents, children] > 1, due, place[v]
+        seen[parents, children] += 1
+    return sorted(dag.observed, key=key.__getitem__)
+
+
 def _fails(part: GDAG, deadline: Deadline) -> bool:
-    return find_in_time(criterion_named("hlp"), part, deadline) is None
+    return not bounded(_meets_hlp, part, deadline=deadline, steps=grounding_steps(part))
+
+
+def _meets_hlp(dag: GDAG, deadline: Deadline) -> bool:
+    rules = criterion_named("hlp").program()
+    return Solver(rules, numbered_facts(dag), deadline=deadline).satisfiable()

@@ -6,6 +6,9 @@ from random import Random
 import pytest
 
 import gdag
+from gdag.asp.criterion import criterion_named
+from gdag.asp.solver import Solver
+from gdag.dsl.facts import numbered_facts
 from helpers.graphs import all_mdags, build, random_gdag
 
 MODELS = [model for model in gdag.list_models().models if "moral" not in model.expected]
@@ -95,3 +98,14 @@ def test_threads_get_the_answers_that_one_thread_does():
     graphs = all_mdags(3) * 2
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(gdag.classify, graphs)) == [gdag.classify(graph) for graph in graphs]
+
+
+def test_the_rules_for_one_large_common_cause_grow_no_faster_than_its_certificate():
+    def rules(children):
+        graph = gdag.parse(f"latent U; U -> {{{' '.join(f'n{i}' for i in range(children))}}}")
+        solver = Solver(criterion_named("hlp").program(), numbered_facts(graph.dag))
+        assert solver.satisfiable()
+        assert len(str(gdag.classify(graph))) < 10_000
+        return solver.control.statistics["problem"]["lp"]["rules"]
+
+    assert rules(50) < 4.5 * rules(25)

@@ -38,9 +38,14 @@ FAULTS = {
     ],
     "hlp": [
         ("#edge (X, Y) : h(X, Y).", "evidence(dag, (Y, X)) :- h(X, Y).", "A <-> B <-> C", "cycle"),
-        (":- copies(W, V), h(U, V), not h(U, W).", "", "hlp-2", "but not in the graph"),
         (
-            ":- copies(W, V), noise_in(V, F), not member(W, F).",
+            ":- _outer_parent(U, V, F), _copier(W, V, F), not adjacent(U, W).",
+            "",
+            "hlp-2",
+            "but not in the graph",
+        ),
+        (
+            ":- _copier(W, V, F), not member(W, F).",
             "",
             "hard-7",
             "does not share the noise",

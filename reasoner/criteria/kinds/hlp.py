@@ -6,8 +6,8 @@ from typing import TypedDict
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.diagram import Edge
-from gdag.dsl.names import in_order, listed, spell
-from gdag.reasoner.criteria.evidence import Evidence, edge_list
+from gdag.dsl.names import in_order, spell
+from gdag.reasoner.criteria.evidence import SHOWN, Evidence, edge_list, some
 from gdag.reasoner.criteria.kind import Kind
 from gdag.reasoner.display.blocks import Block, Highlight, Table
 
@@ -40,10 +40,12 @@ def explain(body: Simulation) -> Iterator[Block]:
     for child, parent in body["copies"]:
         copiers.setdefault(parent, []).append(child)
     rows = [
-        (spell(v), listed(copiers[v], ", "), listed(body["facets"][v], ", "))
-        for v in in_order(copiers)
+        (spell(v), some(copiers[v], ", "), some(body["facets"][v], ", "))
+        for v in in_order(copiers)[:SHOWN]
     ]
     yield Table(("parent", "worked out by", "from the common cause of"), rows)
+    if len(copiers) > SHOWN:
+        yield "--json gives the other parents."
 
 
 def highlight(body: Simulation) -> Highlight:
