@@ -60,7 +60,7 @@ def test_a_broken_rule_is_caught_in_a_census(monkeypatch):
 
 
 def test_a_broken_rule_is_caught_in_the_verdicts_of_find(monkeypatch):
-    drop_rule(monkeypatch, ":- copies(W, V), noise_in(V, F), not member(W, F).")
+    drop_rule(monkeypatch, ":- _copier(W, V, F), not member(W, F).")
     dag, verdicts = gdag.load("triangle").dag, Verdicts(NEVER)
     deciding = verdicts.deciding(mdag(dag))
     assert deciding.proves == "uninteresting"

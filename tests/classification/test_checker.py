@@ -40,7 +40,7 @@ def test_a_certificate_proves_only_its_verdict_of_its_graph(criterion):
 @pytest.mark.parametrize("criterion", criteria(), ids=str)
 def test_a_certificate_without_one_of_its_fields_is_rejected(criterion):
     found = answer(criterion)
-    optional = {"witness"} if criterion.name == "switch" else set()
+    optional = {"witness"} if criterion.certificate in ("switch", "levelled-table") else set()
     if criterion.certificate in ("support", "entropy"):
         optional = found["certificate"].keys() - {"kind", "witness"}
     for key in found["certificate"].keys() - optional:
