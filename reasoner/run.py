@@ -71,12 +71,12 @@ def run(spec: StrPath, *, timeout: float = DEFAULT_TIMEOUT) -> Run:
             raise InputError("say which: expect interesting, uninteresting or unknown", place)
         if isinstance(subject, Independence):
             with _located(place):
-                queries[k] = numbered(graph.dag, subject)
+                queries[k] = numbered(graph.separation_dag, subject)
     # The separations are decided together and first. Their paths get what time is left.
     separates: dict[int, bool] = {}
     if queries:
         with suppress(Undecided):
-            verdicts = answer_queries(graph.dag, queries.values(), deadline)
+            verdicts = answer_queries(graph.separation_dag, queries.values(), deadline)
             separates = dict(zip(queries, verdicts, strict=True))
     answer, found = _answerer(loaded, graph, deadline), {}
     for k, (subject, _, place) in enumerate(questions):
@@ -121,7 +121,7 @@ def _separation(
                 text += f": {found.path_text}"
             if found.below_deleted:
                 text += f" (given, but below a deleted node: {listed(found.below_deleted)})"
-    if names := adjusted_not_given(adjusted, graph.dag, query):
+    if names := adjusted_not_given(adjusted, graph.separation_dag, query):
         text += f" (adjusted, but not given: {listed(names)})"
     return holds, text
 

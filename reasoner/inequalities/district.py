@@ -128,7 +128,7 @@ class District:
         text, latex, *_ = write(self.scenario, RowInequality(self._earliest(coefficients), bound))
         return ListedClass(text, latex, facet.size)
 
-    def _named(self, on: Integers) -> RowInequality | None:
+    def _named(self, on: Exact) -> RowInequality | None:
         """Return the named inequality that is tight on a facet's vertices, if there is one."""
         found = famous(self.scenario, on.mean(0))
         return next((k for k in found if (on @ k.coefficients == k.bound).all()), None)

@@ -155,3 +155,7 @@ def test_run_answers_many_separations_together_and_stops_at_its_timeout(file):
     assert {(answer.holds, answer.answer, answer.met) for answer in late.answers} == {
         (None, "unknown", False)
     }
+
+
+def test_run_answers_separations_on_any_graph_that_separated_takes(file):
+    assert gdag.run(file("latent M; M [card=2]; A -> M -> B; C; expect A _||_ C")).passed
