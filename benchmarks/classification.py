@@ -26,7 +26,12 @@ def rows(seed: int) -> Iterator[Row]:
     yield Row("`gdag classify instrumental`", cold, "importing clingo, lark and networkx", imports)
     for model in ("bell", "hlp-16", "hard-5", "hard-6", "hard-7"):
         yield Row(f"`gdag classify {model}`", command("classify", model))
-    yield Row("`gdag classify open-1`", command("classify", "open-1", repeat=1), note="unknown")
+    yield Row("`gdag classify open-7`", command("classify", "open-7", repeat=1), note="unknown")
+    children = " ".join(f"n{i}" for i in range(300))
+    path = scratch("star.gdag", f"latent U; U -> {{{children}}}")
+    yield Row(
+        "`gdag classify`, 300 children of one latent node", command("classify", path, repeat=1)
+    )
     for n, count in ((8, 200), (30, 20), (100, 10), (1000, 10)):
         texts = [
             hidden_graph(rng, n, rng.choice((2, 3)), rng.choice((0.05, 0.3))) for _ in range(count)

@@ -18,7 +18,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import cast
 
 import gdag
 from benchmarks.tables.graphs import embeddings, is_inside, minimal, one_step_smaller, size
@@ -27,8 +26,6 @@ from benchmarks.tables.walk import Labeller, hybrids, walk
 from gdag.asp import children
 from gdag.deadline import Deadline, OutOfTime
 from gdag.errors import Undecided
-from gdag.reasoner.criteria.apply import confirm
-from gdag.reasoner.criteria.kind import Certificate
 from gdag.reasoner.criteria.kinds.levelled_table import as_items
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.structure.projection import mdag
@@ -141,8 +138,7 @@ class Campaign:
                             break
         for g, t in reversed(reached):
             if g in self.left:
-                labels = {"kind": "levelled-table", "criterion": "levelled-table"}
-                confirm(g.dag, cast(Certificate, {**labels, **t.body(g)}), "interesting")
+                t.confirm(g)
                 self.tables.append((g, t))
                 self.left = [h for h in self.left if not is_inside(h, g)]
                 print(f"known_table({len(self.tables)}, {as_items(t.body(g))}).", flush=True)
@@ -165,7 +161,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    listed = json.loads(args.graphs.read_text(encoding="utf-8"))["graphs"]
+    listed = json.loads(args.graphs.read_text(encoding="utf-8"))["undecided"]
     deadline = Deadline(60 * args.minutes)
     campaign = Campaign([mdag(gdag.parse(text).dag) for text in listed], args.seed, deadline)
     children.QUICK = math.inf  # type: ignore[assignment]  # Stay in one process.

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from gdag.asp.rules import program
 from gdag.asp.solver import Solver, derive
 from gdag.deadline import Deadline
+from gdag.reasoner.criteria.apply import confirm
+from gdag.reasoner.criteria.kind import Certificate
 from gdag.reasoner.criteria.kinds.levelled_table import Levels
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.supports.ordered import Atom, Labellings, sources_of, unlabelled
@@ -70,6 +72,11 @@ class Table(NamedTuple):
             "facets": [[names[v] for v in facet] for facet in graph.facets],
             "levels": [[list(row) for row in rows] for rows in self.by_level()],
         }
+
+    def confirm(self, graph: MDAG) -> None:
+        """Have the checker confirm that the table shows the graph to be interesting."""
+        labels = {"kind": "levelled-table", "criterion": "levelled-table"}
+        confirm(graph.dag, cast(Certificate, {**labels, **self.body(graph)}), "interesting")
 
 
 def known_tables() -> Iterator[tuple[MDAG, Table]]:
