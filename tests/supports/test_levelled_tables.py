@@ -184,11 +184,20 @@ def listing(folder, entry):
     return folder / "mine.lp"
 
 
-def test_a_users_table_that_has_a_labelling_proves_nothing(tmp_path):
-    path = listing(tmp_path, "listed(1, (facet(123); row(0,0, 0,0,0; 1,0, 1,1,1))).")
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ("; row(0,0, 0,0,0; 1,0, 1,1,1)", "the table has a labelling"),
+        ("; row(0,0, 0,0; 1,0, 1,1,1)", "a row has the wrong length"),
+        ("; row(0,0, 0,0,0; 1,0, 0,0,0)", "distinct"),
+        ("", "the first level"),
+    ],
+)
+def test_a_users_faulty_table_proves_nothing(rows, reason, tmp_path):
+    path = listing(tmp_path, f"listed(1, (facet(123){rows})).")
     result = gdag.classify(gdag.parse("latent U; U -> {A B C}"), rules=path)
     assert result.verdict == "uninteresting"
-    assert "the table has a labelling" in result.claims[0].note
+    assert reason in result.claims[0].note
 
 
 def test_a_search_that_runs_out_of_time_does_not_say_none():

@@ -61,7 +61,10 @@ def search(dag: GDAG, deadline: Deadline, options: SearchOptions) -> Levels | No
 
 def _with_witness(dag: GDAG, body: Levels) -> Levels:
     """Add the exact distribution, if the table is an ordered support of few enough rows."""
-    if _is_ordered(body) and (count := len(body["levels"])) <= _MOST_WRITTEN:
+    # A user's table may be misshapen, and then the checker says how.
+    widths = {len(row) for rows in body["levels"] for row in rows}
+    count = len(body["levels"])
+    if widths == {len(body["nodes"])} and _is_ordered(body) and count <= _MOST_WRITTEN:
         rows = [dict(zip(body["nodes"], map(int, row), strict=True)) for (row,) in body["levels"]]
         base, powers = 4 * count ** _sources(body), [0, *(2**i for i in range(count - 1))]
         body["witness"] = witness_table(dag, rows, [base ** (powers[-1] - p) for p in powers])
