@@ -159,7 +159,7 @@ def _from_sample(
     _check_size(len(names), plan.method)
     knowledge = resolve(plan.stated, names, sample.left_out)
     plain = 0 if plan.method == "exact" else alpha * _PLAIN
-    tests = Measured(Tester(sample, test, plan.deadline), plan.deadline, plain)
+    tests = Measured(Tester(sample, test, plan.deadline, search=alpha), plan.deadline, plain)
     with tests.progress(progress):
         untested = tests.untested()
         if len(untested) == len(names) * (len(names) - 1) // 2:

@@ -8,6 +8,7 @@ explains the pattern only if this graph is its moral graph (Verma and Pearl 1993
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -191,8 +192,10 @@ def _from_sample(
                     place,
                 )
             p.append(outcome.p)
+        report = tester.report()
     else:
         matrix, rows = correlations(sample, everything)
+        report = replace(report, tests=("fisher-z",))
         if rows < (needed := len(names) - 2 + ROWS_PER_DEGREE):
             message = f"{len(names)} columns need {needed} complete rows, and there are {rows}"
             raise InputError(message, place)

@@ -47,7 +47,7 @@ def mixed():
     [
         (linear(Y_SHAPE, 2000), ["fisher-z"]),
         (words(), ["g2"]),
-        (mixed(), ["g2", "fisher-z", "residual"]),
+        (mixed(), ["fisher-z", "residual"]),
     ],
 )
 def test_each_kind_of_table_gives_the_true_pattern(data, tests, method):
@@ -168,6 +168,7 @@ def test_an_edge_is_named_if_the_rows_are_too_few_to_condition():
 def test_screening_on_part_of_the_rows_changes_no_answer(monkeypatch, rare):
     data = mixed() | ({"E": np.eye(1, 3000)[0] * 0.5} if rare else {})
     options = {"numeric": ["E"] * rare}
+    monkeypatch.setattr("gdag.reasoner.data.statistics.additive._MOST_LINES", 3)
     whole = gdag.discover(data, **options)
     monkeypatch.setattr("gdag.reasoner.data.statistics.screening._SIZES", (100, 700))
     assert gdag.discover(data, **options).to_json() == whole.to_json()
@@ -209,10 +210,11 @@ def test_threads_do_not_disturb_each_other():
     assert {result.pattern.one_line() for result in found} == {Y_PATTERN}
 
 
-@pytest.mark.parametrize("kind", ["continuous", "discrete"])
-def test_the_sachs_tables_give_mostly_published_edges(cli, kind):
+@pytest.mark.parametrize(("kind", "test"), [("continuous", "fisher-z"), ("discrete", "auto")])
+def test_the_sachs_tables_give_mostly_published_edges(cli, kind, test):
     knowledge = shared("files/tetrad_sachs_tiers.knowledge.txt")
-    found = cli("discover", shared(f"files/sachs.{kind}.tsv"), "--knowledge", knowledge, "--json")
+    table = shared(f"files/sachs.{kind}.tsv")
+    found = cli("discover", table, "--knowledge", knowledge, "--test", test, "--json")
     published = {
         frozenset((a, b)) for a, _, b in gdag.load(shared("files/tetrad_sachs_truth.txt")).edges
     }

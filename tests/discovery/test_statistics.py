@@ -74,7 +74,9 @@ def test_fishers_z_agrees_with_regression(gaps):
     left = [v[gaps:] - basis @ np.linalg.lstsq(basis, v[gaps:])[0] for v in (x, y)]
     expected = np.arctanh(np.corrcoef(left)[0, 1]) * np.sqrt(200 - gaps - 5)
     z[:gaps] = np.nan
-    result = independent({"X": x * 1e-30, "Y": y + 1e6, "Z": z, "W": w}, "X _||_ Y | Z, W")
+    result = independent(
+        {"X": x * 1e-30, "Y": y + 1e6, "Z": z, "W": w}, "X _||_ Y | Z, W", test="fisher-z"
+    )
     assert result.outcome.statistic == pytest.approx(expected)
 
 

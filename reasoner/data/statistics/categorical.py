@@ -1,47 +1,59 @@
 """G² and Pearson's chi-square, summed over the strata of the given columns.
 
 A stratum in which x takes r values and y takes c has (r - 1)(c - 1) degrees of freedom, so
-values that never occur add none. There is no continuity correction.
+values that never occur add none. Where counts are small, `sparse` gives the statistic's
+distribution in place of the chi-square.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
-from math import prod
-from typing import Any
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gdag.deadline import NEVER, Deadline
-from gdag.reasoner.data.statistics.sample import Floats, Outcomes, Queries, Sample
-from gdag.reasoner.data.statistics.tails import chi_square_outcomes
+from gdag.deadline import Deadline
+from gdag.reasoner.data.statistics.counting import tables
+from gdag.reasoner.data.statistics.sample import (
+    ROWS_PER_DEGREE,
+    Floats,
+    Outcomes,
+    Queries,
+    Sample,
+)
+from gdag.reasoner.data.statistics.sparse import cumulants
+from gdag.reasoner.data.statistics.tails import chi_square_tail, skewed_tail
 
-_DENSE = 2**16
-_RUN = 64
-_MAX_CELLS = 2**23
+_CELLS_AT_ONCE = 2**18
+# The chi-square distribution serves while the mean is within so many standard deviations of it.
+_NEGLIGIBLE = 0.03
 
 
 def contingency_tests(
-    sample: Sample, queries: Queries, pearson: bool = False, deadline: Deadline = NEVER
+    sample: Sample, queries: Queries, pearson: bool, search: float, deadline: Deadline
 ) -> Outcomes:
-    """Test categorical columns by G², or by Pearson's chi-square."""
-    found = np.zeros((3, len(queries)))
-    waiting: defaultdict[tuple[int, ...], dict[int, NDArray[Any]]] = defaultdict(dict)
+    """Test categorical columns by G², or by Pearson's chi-square.
+
+    A search, at the level `search`, needs rows enough for each degree of freedom. It gets only a
+    bound on a p-value that is far below that level.
+    """
+    found = np.zeros((4, len(queries)))
+    waiting: dict[int, NDArray[Any]] = {}
     cells = 0
-    for number, table in enumerate(_tables(sample, queries.tolist())):
+    for number, table in enumerate(tables(sample, queries.tolist())):
         deadline.check()
         if table is None:
-            found[1, number] = np.inf
+            found[:, number] = 0, np.inf, 0, np.nan
         else:
-            waiting[table.shape[:2]][number] = table
+            waiting[number] = table
             cells += table.size
-        if cells > 4 * _DENSE or number == len(queries) - 1:
-            for tables in waiting.values():
-                found[:, list(tables)] = _statistics(list(tables.values()), pearson)
+        if waiting and (cells > _CELLS_AT_ONCE or number == len(queries) - 1):
+            strata = _strata(list(waiting.values()), pearson)
+            found[:, list(waiting)] = _tested(strata, len(waiting), pearson, search, deadline)
             waiting.clear()
             cells = 0
-    return chi_square_outcomes(*found)
+    return Outcomes(*found)
 
 
 def recodings(sample: Sample) -> list[tuple[str, ...]]:
@@ -57,98 +69,77 @@ def recodings(sample: Sample) -> list[tuple[str, ...]]:
     return sorted(tuple(names) for names in alike.values() if len(names) > 1)
 
 
-def _tables(sample: Sample, queries: list[list[int]]) -> Iterator[NDArray[Any] | None]:
-    """Yield each query's counts. Runs of queries on few columns share one pass over the rows."""
-    widths = [column.levels + bool(column.missing) for column in sample.columns]
-    room = min(_DENSE - 1, len(sample.columns[0].values) // 2)
-    run: list[list[int]] = []
-    shared: dict[int, int] = {}
-    cells = 1
-    for query in queries:
-        new = {v: widths[v] for v in query if v not in shared}
-        cells *= prod(new.values())
-        if cells > room or len(run) == _RUN:
-            yield from _margins(sample, run, shared)
-            run, shared, new = [], {}, {v: widths[v] for v in query}
-            cells = prod(new.values())
-        run.append(query)
-        shared |= new
-    yield from _margins(sample, run, shared)
+class _Strata(NamedTuple):
+    """The strata in which x and y vary: each one's table, statistic and margins, as columns."""
+
+    owner: NDArray[np.intp]
+    statistic: Floats
+    by_x: Floats
+    by_y: Floats
 
 
-def _margins(
-    sample: Sample, queries: list[list[int]], widths: dict[int, int]
-) -> Iterator[NDArray[Any] | None]:
-    """Count the distinct rows of some columns, then sum those for all the queries at once."""
-    if len(queries) < 3:
-        yield from (_count(sample, query) for query in queries)
-        return
-    joint = np.bincount(
-        _key([(sample.columns[v].values, w) for v, w in widths.items()]), sample.counts
-    )
-    rows = np.flatnonzero(joint > 0)
-    digits = np.array([*np.unravel_index(rows, tuple(widths.values())), np.ones_like(rows)], float)
-    # A query's cell is a linear function of the digits, offset past the earlier queries' cells.
-    place, starts = {v: i for i, v in enumerate(widths)}, [0]
-    strides = [[0] * len(digits) for _ in queries]
-    for query, line in zip(queries, strides, strict=True):
-        size, line[-1] = 1, starts[-1]
-        for v in reversed(query):
-            line[place[v]] += size
-            size *= widths[v]
-        starts.append(starts[-1] + size)
-    keys = (np.array(strides, float) @ digits).astype(np.intp)
-    counts = np.bincount(keys.ravel(), np.tile(joint[rows].astype(float), len(keys)), starts[-1])
-    gaps = any(sample.columns[v].missing for v in widths)
-    for query, (start, stop) in zip(queries, pairwise(starts), strict=True):
-        table = counts[start:stop]
-        if gaps:
-            table = table.reshape([widths[v] for v in query])
-            table = table[tuple(slice(sample.columns[v].levels) for v in query)]
-        yield table.reshape(sample.columns[query[0]].levels, sample.columns[query[1]].levels, -1)
+def _strata(counted: list[NDArray[Any]], pearson: bool) -> _Strata:
+    """Return the strata of some tables, with the margins padded to one length."""
+    shapes, parts = defaultdict(list), []
+    for number, table in enumerate(counted):
+        shapes[table.shape[:2]].append(number)
+    for numbers in shapes.values():
+        owner = np.repeat(numbers, [counted[i].shape[2] for i in numbers])
+        counts = np.concatenate([counted[i] for i in numbers], axis=2, dtype=float)
+        by_x, by_y = counts.sum(1), counts.sum(0)
+        live = np.flatnonzero(((by_x > 0).sum(0) > 1) & ((by_y > 0).sum(0) > 1))
+        counts, by_x, by_y = counts.take(live, 2), by_x.take(live, 1), by_y.take(live, 1)
+        expected = np.maximum(by_x[:, None] * (by_y / by_x.sum(0)), 1e-300)
+        if pearson:
+            terms = (counts - expected) ** 2 / expected
+        else:
+            terms = 2 * counts * np.log(np.where(counts > 0, counts / expected, 1))
+        parts.append((owner[live], np.maximum(terms.sum((0, 1)), 0), by_x, by_y))
+    owners, statistics, xs, ys = zip(*parts, strict=True)
+    return _Strata(np.concatenate(owners), np.concatenate(statistics), _padded(xs), _padded(ys))
 
 
-def _key(digits: list[tuple[NDArray[Any], int]]) -> NDArray[Any]:
-    """Return each row's cell in a table of fewer than `_DENSE` cells."""
-    small = prod(width for _, width in digits) < 256
-    key: NDArray[Any] = digits[0][0].astype(np.uint8 if small else np.uint16)
-    for values, width in digits[1:]:
-        key *= width
-        key += values
-    return key
+def _padded(margins: Sequence[Floats]) -> Floats:
+    ends = list(accumulate(part.shape[1] for part in margins))
+    found = np.zeros((max(map(len, margins)), ends[-1]))
+    for part, end in zip(margins, ends, strict=True):
+        found[: len(part), end - part.shape[1] : end] = part
+    return found
 
 
-def _count(sample: Sample, query: list[int]) -> NDArray[Any] | None:
-    """Return the counts by x, y and stratum, or None if the table would be vast."""
-    columns = [sample.columns[v] for v in query]
-    x, y = columns[:2]
-    rows = sample.complete(query)
-    size = prod(column.levels for column in columns)
-    if size <= min(_DENSE - 1, 4 * len(x.values) + 1000):
-        key = _key([(column.values[rows], column.levels) for column in columns])
-    else:
-        stratum, strata = sample.strata(query[2:], rows)
-        size = x.levels * y.levels * strata
-        if size > _MAX_CELLS:
-            return None
-        key = (x.values[rows].astype(np.intp) * y.levels + y.values[rows]) * strata + stratum
-    counts = None if sample.counts is None else sample.counts[rows]
-    return np.bincount(key, counts, size).reshape(x.levels, y.levels, -1)
+def _tested(
+    strata: _Strata, count: int, pearson: bool, search: float, deadline: Deadline
+) -> Floats:
+    """Return each table's statistic, degrees of freedom, rows that bear on it, and p-value."""
+    owner, statistic, by_x, by_y = strata
+    rows, df = by_x.sum(0), ((by_x > 0).sum(0) - 1) * ((by_y > 0).sum(0) - 1)
 
+    def summed(values: Floats) -> Floats:
+        return np.bincount(owner, values, count).astype(float)
 
-def _statistics(tables: list[NDArray[Any]], pearson: bool) -> Floats:
-    """Return each table's statistic, its degrees of freedom, and the rows that bear on it."""
-    owner = np.repeat(np.arange(len(tables)), [table.shape[2] for table in tables])
-    counts = np.concatenate(tables, axis=2, dtype=float)
-    by_x, by_y = counts.sum(1), counts.sum(0)
-    df = np.maximum((by_x > 0).sum(0) - 1, 0) * np.maximum((by_y > 0).sum(0) - 1, 0)
-    live = np.flatnonzero(df)
-    counts, by_x, by_y = counts.take(live, 2), by_x.take(live, 1), by_y.take(live, 1)
-    rows = by_x.sum(0)
-    expected = np.maximum(by_x[:, None] * (by_y / rows), 1e-300)
-    if pearson:
-        terms = (counts - expected) ** 2 / expected
-    else:
-        terms = 2 * counts * np.log(np.where(counts > 0, counts / expected, 1))
-    parts = np.maximum(terms.sum((0, 1)), 0), df[live], rows
-    return np.array([np.bincount(owner[live], part, len(tables)) for part in parts])
+    # Williams (1976) gives the excess of the mean over the degrees of freedom.
+    wide, tall = (rows * ((m > 0) / np.maximum(m, 1)).sum(0) - 1 for m in (by_x, by_y))
+    bias = wide * tall / (6 * rows)
+    bias, most = summed(bias), summed(np.minimum(2 * bias, df * (0.3 + 3 / rows)))
+    statistic, df, rows = map(summed, (statistic, df, rows))
+    enough = (df > 0) & (rows >= ROWS_PER_DEGREE * (df if search else 1))
+    sparse = enough & (bias > _NEGLIGIBLE * np.sqrt(2 * df))
+    p = np.full(count, np.nan)
+    cautious = np.where(sparse, np.maximum(statistic - most, 0) / 1.25, statistic)
+    p[enough] = chi_square_tail(cautious[enough], df[enough])
+    if search and not pearson:
+        sparse &= p > search / 30
+    if sparse.any():
+        moments, chosen = np.zeros((4, len(owner))), np.flatnonzero(sparse[owner])
+        step = _CELLS_AT_ONCE // (len(by_x) * len(by_y)) + 1
+        for part in np.split(chosen, range(step, len(chosen), step)):
+            deadline.check()
+            moments[:, part] = cumulants(by_x[:, part], by_y[:, part], pearson)
+        mean, variance, third, jumps = (summed(row)[sparse] for row in moments)
+        # If every table with these margins has the same statistic, the data say nothing.
+        fixed = variance < 1e-9
+        variance[fixed] = 1
+        # A statistic that moves in jumps reaches its value from part of a jump below.
+        excess = statistic[sparse] - mean - np.maximum(jumps, 0) / variance / 3
+        p[sparse] = np.where(fixed, np.nan, skewed_tail(excess, variance, third))
+    return np.array([statistic, df, rows, p])

@@ -1,6 +1,6 @@
 """Observations ready for testing, and what a batch of tests returns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,7 +13,16 @@ Queries = NDArray[np.intp]
 """One test a row: the numbers of the columns x and y, then those that are given."""
 
 ROWS_PER_DEGREE = 10
-"""A test with fewer rows than this for each degree of freedom decides nothing."""
+"""A test with fewer rows than this decides nothing.
+
+A search, which removes an edge when a test does not reject, needs as many for each degree of
+freedom.
+"""
+
+HEAVY = 2.5
+"""The `kurtosis` past which a few rows outweigh the rest."""
+
+_MAX_DOSES = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +54,56 @@ class Column:
     def standard(self) -> Floats:
         """The numbers with mean 0 and variance 1, and 0 where one is missing."""
         known = self.values[self.present]
-        scaled = (self.values - known.mean()) / np.ptp(known)
-        return np.asarray(np.nan_to_num(scaled / np.nanstd(scaled)))
+        scaled = (self.values - known.mean()) / (np.ptp(known) or 1)
+        if self.missing:
+            scaled[~self.present] = 0
+        return np.asarray(scaled / (np.sqrt(np.einsum("i,i", scaled, scaled) / len(known)) or 1))
 
     @cached_property
-    def centiles(self) -> Floats:
-        """The centiles, from 0 to 100, of the `standard` numbers."""
-        return np.percentile(self.standard[self.present], np.arange(101))
+    def ordered(self) -> Floats:
+        """The `standard` numbers, in increasing order."""
+        return np.sort(self.standard)
+
+    @cached_property
+    def ranked(self) -> "Column":
+        """The column itself, or if its tails are heavy, its ranks spread as a normal variable."""
+        if self.levels or kurtosis(self.standard) < HEAVY:
+            return self
+        _, codes, sizes = np.unique(self.standard, return_inverse=True, return_counts=True)
+        shares = (sizes.cumsum() - sizes / 2) / len(codes)
+        # Tukey's lambda distribution is close to the normal one.
+        return Column(self.name, (shares**0.14 - (1 - shares) ** 0.14)[codes], 0, 0)
+
+    @cached_property
+    def codes(self) -> "Column | None":
+        """The numbers as categories, if they recur as codes would: for months, say, or sites."""
+        known = self.values[self.present] if self.missing else self.values
+        whole = bool((known[:100] == np.round(known[:100])).all())
+        if not whole and len(set(known[: 3 * _MAX_DOSES].tolist())) > _MAX_DOSES:
+            return None
+        levels, codes = np.unique(self.values, return_inverse=True)
+        return Column(self.name, codes, len(levels), 0) if len(levels) < 0.7 * len(codes) else None
+
+
+def kurtosis(centred: Floats) -> float:
+    """Return how much heavier than a normal variable's the tails are."""
+    squares = centred * centred
+    return float(
+        np.einsum("i,i", squares, squares) * len(squares) / max(squares.sum() ** 2, 1e-99) - 3
+    )
+
+
+def combined(columns: Sequence[Column], size: int) -> tuple[NDArray[np.intp], int]:
+    """Number the combinations of categories that occur in complete columns, and count them."""
+    key, count = np.zeros(size, np.intp), 1
+    for column in columns:
+        key = key * column.levels + column.values
+        if count * column.levels > 2**22:
+            key = np.unique(key, return_inverse=True)[1]
+        elif not (occurs := np.bincount(key) > 0).all():
+            key = (np.cumsum(occurs) - 1)[key]
+        count = int(key.max(initial=0)) + 1
+    return key, count
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,20 +139,6 @@ class Sample:
         """Return the rows that have a value in each of these columns."""
         masks = [self.columns[v].present for v in columns if self.columns[v].missing]
         return np.flatnonzero(np.logical_and.reduce(masks)) if masks else slice(None)
-
-    def strata(
-        self, columns: Iterable[int], rows: NDArray[np.intp] | slice
-    ) -> tuple[NDArray[np.intp], int]:
-        """Number the combinations of categories that occur in these rows, and count them."""
-        key, size = np.zeros(len(self.columns[0].values), np.intp)[rows], 1
-        for v in columns:
-            key = key * self.columns[v].levels + self.columns[v].values[rows]
-            if size * self.columns[v].levels > 2**22:
-                key = np.unique(key, return_inverse=True)[1]
-            else:
-                key = (np.cumsum(np.bincount(key) > 0) - 1)[key]
-            size = int(key.max(initial=0)) + 1
-        return key, size
 
 
 class Outcomes(NamedTuple):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gdag.deadline import Deadline
+from gdag.reasoner.data.statistics.additive import at_once
 from gdag.reasoner.data.statistics.sample import Outcomes, Queries, Sample
 from gdag.reasoner.data.statistics.tester import Tester
 
@@ -22,8 +23,12 @@ class Screened:
         self._numeric = np.array([not column.levels for column in sample.columns])
         rows, rng = len(sample.columns[0].values), np.random.default_rng(0)
         sizes = [size for size in _SIZES if 4 * size <= rows and self._numeric.any()]
+        if at_once(sample):
+            sizes = []
         parts = (sample.part(np.sort(rng.choice(rows, size, replace=False))) for size in sizes)
-        self._parts = [Tester(part, deadline=deadline) for part in parts if _varies(part)]
+        self._parts = [
+            Tester(part, tester.test, deadline, plain) for part in parts if _varies(part)
+        ]
 
     def __call__(self, queries: Queries) -> Outcomes:
         found, settled = np.empty((4, len(queries))), np.zeros(len(queries), bool)

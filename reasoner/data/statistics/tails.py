@@ -1,10 +1,14 @@
 """Tail probabilities, in closed form: importing scipy's takes longer than most searches."""
 
+from functools import cache
 from math import erfc, lgamma
 
 import numpy as np
 
-from gdag.reasoner.data.statistics.sample import ROWS_PER_DEGREE, Floats, Outcomes
+from gdag.reasoner.data.statistics.sample import Floats
+
+_MOST_DEGREES = 200
+_SLIGHT = 0.1
 
 
 def normal_tails(z: Floats) -> Floats:
@@ -21,15 +25,42 @@ def chi_square_tail(statistic: Floats, df: Floats) -> Floats:
     terms, odd = np.divmod(df.astype(np.intp), 2)
     test = np.repeat(np.arange(len(df)), terms)
     twice = 2 * (np.arange(len(test)) - (terms.cumsum() - terms)[test]) + odd[test]
-    factorials = np.array([lgamma(k / 2 + 1) for k in range(twice.max(initial=0) + 1)])
+    factorials = _log_factorials(int(twice.max(initial=0)).bit_length())
     x = np.maximum(statistic / 2, 1e-300)
     parts = np.exp(twice / 2 * np.log(x)[test] - x[test] - factorials[twice])
     return np.minimum(np.bincount(test, parts, len(df)) + odd * normal_tails(np.sqrt(2 * x)), 1)
 
 
-def chi_square_outcomes(statistic: Floats, df: Floats, rows: Floats) -> Outcomes:
-    """Return the outcomes of chi-square statistics, with a p-value where rows are enough."""
-    enough = (df > 0) & (rows >= ROWS_PER_DEGREE * df)
-    p = np.full(len(df), np.nan)
-    p[enough] = chi_square_tail(statistic[enough], df[enough])
-    return Outcomes(statistic, df, rows, p)
+@cache
+def _log_factorials(bits: int) -> Floats:
+    """Return the logarithm of (k/2)! for each k of up to so many bits."""
+    return np.array([lgamma(k / 2 + 1) for k in range(2**bits)])
+
+
+def skewed_tail(excess: Floats, variance: Floats, third: Floats) -> Floats:
+    """Return the chance that a statistic with these cumulants exceeds its mean by so much.
+
+    It is taken for a shifted and scaled chi-square of the same skewness. One that is more skewed
+    than any chi-square is a rare event, and also gets the tail of a Poisson count.
+    """
+    third = np.maximum(third, 1e-9 * variance**1.5)
+    degrees = 8 * variance**3 / third**2
+    df = np.clip(np.round(degrees), 1, _MOST_DEGREES)
+    p = chi_square_tail(np.maximum(df + excess * np.sqrt(2 * df / variance), 0), df)
+    if (rare := degrees < 1).any():
+        rate = degrees[rare] / 8
+        events = np.maximum(rate + excess[rare] * variance[rare] / third[rare] + 0.5, 0)
+        factorials = np.array([lgamma(k + 1) for k in events.tolist()])
+        poisson = np.exp(events * np.log(rate) - factorials - rate)
+        p[rare] = np.maximum(p[rare], (1 - degrees[rare]) * poisson)
+    return p
+
+
+def heavy_tail(statistic: float, df: int, extra: float) -> float:
+    """Return the tail of a chi-square statistic whose variance is larger by `extra`."""
+    if extra < _SLIGHT * df:
+        return float(chi_square_tail(np.array([statistic]), np.array([df]))[0])
+    from scipy.special import gammaincc
+
+    scale = 2 + extra / df
+    return float(gammaincc(df / scale, statistic / scale))

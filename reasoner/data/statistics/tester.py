@@ -7,16 +7,20 @@ from math import isnan
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdag.deadline import NEVER, Deadline
 from gdag.dsl.names import listed, spell
 from gdag.errors import InputError
+from gdag.reasoner.data.statistics.additive import Additive
 from gdag.reasoner.data.statistics.categorical import contingency_tests, recodings
 from gdag.reasoner.data.statistics.gaussian import GaussianTests
-from gdag.reasoner.data.statistics.mixed import residual_tests
+from gdag.reasoner.data.statistics.linearity import Linearity
+from gdag.reasoner.data.statistics.residual import one_thread, residual_tests
 from gdag.reasoner.data.statistics.sample import Outcomes, Queries, Sample
 
 TESTS = {"g2": "G²", "chi2": "chi-square", "fisher-z": "Fisher's z", "residual": "residual"}
+_DESCRIPTIONS = TESTS | {"residual": "the covariance left after regression"}
 
 
 @dataclass(frozen=True)
@@ -54,15 +58,12 @@ class Report:
         rows = f"{self.rows:,} rows"
         if self.counted_by:
             rows += f" (by the column {spell(self.counted_by)})"
-        if len(self.tests) == 1:
-            kind = "numbers" if self.numeric else "categories"
-            yield f"Data: {rows} of {kind}, tested by {TESTS[self.tests[0]]}."
+        tests = " and ".join(_DESCRIPTIONS[test] for test in self.tests)
+        if self.categorical and self.numeric:
+            kinds = f", with categories in {listed(self.categorical)} and numbers in the rest"
         else:
-            yield (
-                f"Data: {rows}, with categories in {listed(self.categorical)} and numbers in the "
-                f"rest. Tests: {TESTS[self.tests[0]]} among categories, Fisher's z among numbers, "
-                "and the covariance of regression residuals where both meet."
-            )
+            kinds = " of numbers" if self.numeric else " of categories"
+        yield f"Data: {rows}{kinds}" + (f", tested by {tests}." if tests else ".")
         if self.missing:
             cells = ", ".join(f"{n:,} in {spell(name)}" for name, n in self.missing.items())
             yield f"Missing values: {cells}. Each test uses the rows that have all its columns."
@@ -77,14 +78,21 @@ class Report:
 
 
 class Tester:
-    """Tests on one sample. `test` chooses between "g2" and "chi2" for categories."""
+    """Tests on one sample. `test` chooses between "g2" and "chi2", or imposes "fisher-z".
+
+    A search, at the level `search`, runs very many tests and takes each that does not reject for
+    an independence. So it uses quicker tests where it can, and declines those with little power.
+    """
 
     __test__ = False
 
-    def __init__(self, sample: Sample, test: str = "auto", deadline: Deadline = NEVER) -> None:
-        self.sample, self._deadline = sample, deadline
+    def __init__(
+        self, sample: Sample, test: str = "auto", deadline: Deadline = NEVER, search: float = 0
+    ) -> None:
+        self.sample, self.test, self._deadline, self._search = sample, test, deadline, search
         self._categorical = np.array([column.levels > 0 for column in sample.columns])
         self._counting = "chi2" if test == "chi2" else "g2"
+        self._used: set[str] = set()
         if test in ("g2", "chi2") and not self._categorical.any():
             raise InputError(
                 f"{TESTS[test]} tests categories, and every column holds numbers; "
@@ -95,28 +103,53 @@ class Tester:
     def _gaussian(self) -> GaussianTests:
         return GaussianTests(self.sample)
 
+    @cached_property
+    def _linearity(self) -> Linearity:
+        with one_thread():
+            return Linearity(self.sample, self._deadline)
+
+    @cached_property
+    def _additive(self) -> Additive:
+        return Additive(self.sample, self._linearity.codes, self._search, self._deadline)
+
+    def choose(self, queries: Queries) -> dict[str, NDArray[np.bool_]]:
+        """Return which queries get each test."""
+        kinds = self._categorical[queries]
+        counted, linear = np.asarray(kinds.all(1)), np.zeros(len(queries), bool)
+        if self.test == "fisher-z" or self._search:
+            linear[:] = ~kinds.any(1)
+            if self.test != "fisher-z" and linear.any():
+                linear &= self._linearity.fits(queries)
+        return {self._counting: counted, "fisher-z": linear, "residual": ~(counted | linear)}
+
     def many(self, queries: Queries) -> Outcomes:
         """Run a batch of tests that are given the same number of columns."""
-        kinds = self._categorical[queries]
-        counted, measured = kinds.all(1), ~kinds.any(1)
         found = np.empty((4, len(queries)))
-        if counted.any():
-            pearson = self._counting == "chi2"
-            found[:, counted] = contingency_tests(
-                self.sample, queries[counted], pearson, self._deadline
+        for test, chosen in self.choose(queries).items():
+            if chosen.any():
+                self._used.add(test)
+                found[:, chosen] = self._run(test, queries[chosen])
+        return Outcomes(*found)
+
+    def _run(self, test: str, queries: Queries) -> Outcomes:
+        if test == "fisher-z":
+            return self._gaussian(queries, self._deadline)
+        search = self._search
+        if test != "residual":
+            return contingency_tests(self.sample, queries, test == "chi2", search, self._deadline)
+        with one_thread():
+            found = self._additive(queries) if search else np.full((4, len(queries)), np.nan)
+            left = np.isnan(found[0])
+            found[:, left] = residual_tests(
+                self.sample, queries[left], bool(search), self._deadline
             )
-        if measured.any():
-            found[:, measured] = self._gaussian(queries[measured], self._deadline)
-        if (mixed := ~(counted | measured)).any():
-            found[:, mixed] = residual_tests(self.sample, queries[mixed], self._deadline)
         return Outcomes(*found)
 
     def one(self, x: int, y: int, given: Sequence[int] = ()) -> Outcome:
         """Test two columns given others, by their positions in the sample."""
         query = np.array([[x, y, *given]])
         statistic, df, _, p = (float(field[0]) for field in self.many(query))
-        kinds = self._categorical[query]
-        test = self._counting if kinds.all() else "residual" if kinds.any() else "fisher-z"
+        test = next(name for name, chosen in self.choose(query).items() if chosen[0])
         if not isnan(p):
             return Outcome(test, statistic, None if test == "fisher-z" else round(df), p)
         if df:
@@ -139,15 +172,10 @@ class Tester:
         sample = self.sample
         categorical = tuple(column.name for column in sample.columns if column.levels)
         numeric = tuple(column.name for column in sample.columns if not column.levels)
-        used = {
-            self._counting: categorical,
-            "fisher-z": numeric,
-            "residual": categorical and numeric,
-        }
         return Report(
             sample.size,
             sample.counted_by is not None,
-            tuple(test for test, columns in used.items() if columns),
+            tuple(test for test in TESTS if test in self._used),
             categorical,
             numeric,
             {column.name: column.missing for column in sample.columns if column.missing},
