@@ -101,7 +101,7 @@ class Corrector:
         if exactly:
             amounts, unit = solve(matrix[rows], miss(whole, 1)[rows], deadline)
         else:
-            amounts, unit = np.linalg.solve(matrix[rows], miss(whole, 1)[rows]).tolist(), 1
+            amounts, unit = np.linalg.solve(matrix[rows], miss(whole, 1)[rows]), 1
         whole = whole * unit
         for k, amount in zip(picked, amounts, strict=True):
             row = where[0][k], where[1][k]

@@ -40,12 +40,14 @@ def common_denominator(numbers: Iterable[fmpq]) -> tuple[list[int], int]:
     return [top * (scale // bottom) for top, bottom in pairs], scale
 
 
-def solve(matrix: Exact, right: Exact, deadline: Deadline) -> tuple[list[int], int]:
+def solve(matrix: Exact, right: Exact, deadline: Deadline) -> tuple[Exact, int]:
     """Solve a square system of whole numbers. Return the numerators and their denominator."""
+    deadline.check()
     bits = max(int(abs(matrix).max(initial=1)).bit_length(), 16)
     size = len(matrix) * bits + int(abs(right).max(initial=1)).bit_length()
     steps = len(matrix) ** 2 * size * bits / 100_000 + len(matrix) * size**1.6 / 50_000
-    return bounded(_solve, matrix.tolist(), right.tolist(), deadline=deadline, steps=steps)
+    tops, bottom = bounded(_solve, matrix.tolist(), right.tolist(), deadline=deadline, steps=steps)
+    return np.array(tops, object), bottom
 
 
 def _solve(matrix: list[list[int]], right: list[int], _: Deadline) -> tuple[list[int], int]:

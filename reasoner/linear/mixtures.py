@@ -25,24 +25,61 @@ def lone_model(factors: Factors) -> Mechanisms:
     return Mechanisms({}, {v: Shares(rows, 1)})
 
 
-def exact_mixture(relaxation: Relaxation) -> Mechanisms:
-    """Solve in fractions for the weights of the strategies that the projection used."""
+def exact_mixture(relaxation: Relaxation) -> Mechanisms | Reals:
+    """Solve in fractions for the weights of the strategies that the projection used.
+
+    A table can be closer to the boundary than floating point sees. The projection then goes on
+    in fractions, and if the table lies outside, the result is a direction that separates it.
+    """
     scenario, used = relaxation.scenario, relaxation.projector.used
-    columns = np.vstack([scenario.columns(used).T, np.ones(len(used))])
     tops, scale = common_denominator([*scenario.evaluate(relaxation.factors.values), fmpq(1)])
-    rows, target = independent_rows(columns, scenario.deadline), np.array(tops, object)
+    columns, target = _columns(scenario, used), np.array(tops, object)
+    rows = independent_rows(columns.T.astype(float), scenario.deadline)
     if len(rows) < len(used):
         raise Inexact("floating point could not tell some strategies apart")
-    tops, denominator = solve(columns[rows].astype(np.int64), target[rows], scenario.deadline)
-    weights = np.array(tops, object)
-    if min(tops) < 0 or not _gives(columns, weights, target * denominator, set(rows)):
-        raise Inexact("the table is too close to the boundary for floating point")
-    return _mixture(scenario, used[weights > 0], Shares(weights[weights > 0], denominator * scale))
+    weights, unit = solve(columns.T[rows], target[rows], scenario.deadline)
+    others = np.setdiff1d(np.arange(len(target)), rows)
+    if min(weights) < 0 or any(_sums(columns.T[others], weights) != target[others] * unit):
+        start = np.array(
+            [fmpq(*w.as_integer_ratio()) * scale for w in relaxation.projector.weights]
+        )
+        used, weights, unit, direction = _project(relaxation, target, start)
+        if direction is not None:
+            return direction
+    return _mixture(scenario, used[weights > 0], Shares(weights[weights > 0], unit * scale))
 
 
-def _gives(columns: Reals, weights: Exact, target: Exact, solved: set[int]) -> bool:
-    others = (r for r in range(len(columns)) if r not in solved)
-    return all(sum(weights[columns[r] > 0].tolist()) == target[r] for r in others)
+def _columns(scenario: Scenario, strategies: Integers) -> Integers:
+    """Return the rows of each strategy, which are 0 or 1, with a last row of ones."""
+    return np.column_stack([scenario.columns(strategies), np.ones(len(strategies))]).astype(int)
+
+
+def _sums(matrix: Integers, numbers: Exact) -> Exact:
+    return np.array([sum(numbers[row > 0].tolist()) for row in matrix], object)
+
+
+def _project(
+    relaxation: Relaxation, target: Exact, start: Exact
+) -> tuple[Integers, Exact, int, Reals | None]:
+    """Run Lawson and Hanson's method exactly, from positive weights of the strategies in use."""
+    scenario, used = relaxation.scenario, relaxation.projector.used
+    while True:
+        columns = _columns(scenario, used)
+        gram = (columns.astype(float) @ columns.T).astype(int)
+        weights, unit = solve(gram, _sums(columns, target), scenario.deadline)
+        goal = weights * fmpq(1, unit)
+        if (falling := weights < 0).any():
+            start = start + (goal - start) * min(start[falling] / (start - goal)[falling])
+            used, start = used[(start > 0) | (goal > 0)], start[(start > 0) | (goal > 0)]
+            continue
+        residual = target * unit - _sums(columns.T, weights)
+        if not any(residual):
+            return used, weights, unit, None
+        direction = (residual / max(abs(residual))).astype(float)
+        top, strategy = relaxation.projector.strategies.best(direction[:-1])
+        if top + direction[-1] < 1e-9:
+            return used, weights, unit, direction[:-1]
+        used, start = np.vstack([used[weights > 0], strategy]), np.append(goal[weights > 0], 0)
 
 
 def near_mixture(relaxation: Relaxation) -> Mechanisms | None:

@@ -89,7 +89,7 @@ def test_no_classical_table_is_refuted_however_it_is_written(seed):
         assert found.in_C is not False, found
 
 
-@pytest.mark.parametrize(("excess", "in_c"), [(0, True), (1, False)])
+@pytest.mark.parametrize(("excess", "in_c"), [(0, True), (1, False), (-1, True)])
 def test_the_side_of_a_facet_is_told_at_any_distance(excess, in_c):
     table = exact("ABXY", box(Fraction(1, 2) + Fraction(excess, 10**30)))
     assert gdag.check("bell", table).in_C is in_c

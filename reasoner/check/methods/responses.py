@@ -39,6 +39,7 @@ def search(task: Task) -> Iterator[Finding]:
 def _decide(district: "District") -> Iterator[Finding]:
     from gdag.reasoner.linear.certificates import inequality_json
     from gdag.reasoner.linear.mixtures import exact_mixture, near_mixture
+    from gdag.reasoner.linear.model import Mechanisms
     from gdag.reasoner.linear.polishing import best_inequality, named_inequality
 
     relaxation, kind, single = district.responses, district.table.kind, len(district.sources) == 1
@@ -57,7 +58,13 @@ def _decide(district: "District") -> Iterator[Finding]:
     if found:
         yield finding(inequality_json(relaxation, found))
     if single and kind == "exact":
-        district.model = exact_mixture(relaxation)
+        mixture = exact_mixture(relaxation)
+        if isinstance(mixture, Mechanisms):
+            district.model = mixture
+        elif found := best_inequality(relaxation, mixture, relaxation.refutes):
+            yield finding(inequality_json(relaxation, found))
+        else:
+            raise Inexact("the table is too close to the boundary for whole coefficients")
     if named := named_inequality(relaxation, relaxation.breaks):
         yield finding(inequality_json(relaxation, named))
 
