@@ -18,14 +18,13 @@ from gdag.dsl.entropies import Inequality
 from gdag.dsl.inequalities import InequalityLike, parse_inequality
 from gdag.dsl.names import spell
 from gdag.errors import InputError, LimitError, Undecided, suggestion
-from gdag.reasoner.check.membership import Membership, membership
-from gdag.reasoner.check.method import Method, Task, gave_up
+from gdag.reasoner.check.membership import Membership, membership, obeys
+from gdag.reasoner.check.method import Method, Note, Task, gave_up
 from gdag.reasoner.check.methods import CHEAP, TURNS
 from gdag.reasoner.check.progress import progress_bar
 from gdag.reasoner.check.result import Check
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.data.distribution import Distribution
-from gdag.reasoner.data.independences import in_i
 from gdag.reasoner.data.margins import Margins
 from gdag.reasoner.entropy.comparisons import Comparison
 from gdag.reasoner.entropy.evaluation import compare
@@ -81,9 +80,11 @@ def check(
             return answer
         report("to confirm the answer")
         try:
+            deadline.check()
             confirm(answer.to_json(), deadline)
         except Undecided as stop:
-            return _stopped(blank, stop)
+            notes = tuple(finding for finding in answer.findings if isinstance(finding, Note))
+            return _stopped(replace(blank, findings=notes), stop)
     return answer
 
 
@@ -126,7 +127,7 @@ class _Search(NamedTuple):
             return
         if table.kind == "sample":
             frequencies = Distribution(table.nodes, table.weights)
-            obeyed = Membership(in_i(dag, table.weights, self.deadline))
+            obeyed = Membership(obeys(dag, table, self.deadline))
             inner = Check(answer.graph, frequencies, obeyed)
             if obeyed.in_i:
                 *_, inner = inner, *self._findings(inner, None, TURNS[:CHEAP])

@@ -68,7 +68,7 @@ class Close(Finding):
             yield f"Rounding could account for {margin:.2g} of the difference, {verdict}."
         if noise is not None and noise < 0.9999:
             share = f"{noise:.2%}" if noise else "under 0.01%"
-            yield f"The violation survives {share} white noise."
+            yield f"The violation survives {share} white noise (uniformly random outcomes)."
 
 
 @dataclass(frozen=True)

@@ -149,8 +149,15 @@ class Check(Result):
 
     def blocks(self) -> Iterator[Block]:
         verdict = {True: "classical", False: "not classical", None: "unknown"}[self.in_C]
-        words = {True: "yes", False: "no", None: "unknown"}
-        yield Heading(f"{verdict} (in I: {words[self.in_I]}, in C: {words[self.in_C]})")
+        if self.in_I and not self.in_C:
+            verdict += ", though it obeys the graph's independences"
+        elif self.in_I is False:
+            verdict += ": it breaks an independence of the graph"
+        yield Heading(verdict)
+        yield (
+            "A table is classical if some model of the graph gives it, with ordinary random "
+            "variables as the hidden causes."
+        )
         yield from self._table_blocks()
         yield from self._independence_blocks()
         if self.asked and all(finding.comparison != self.asked for finding in self.findings):
@@ -159,6 +166,8 @@ class Check(Result):
             yield from describe(self.asked)
         if self.in_I is not False:
             yield from self._classical_blocks()
+        if self.in_C is not None or self.frequencies_classical:
+            yield "An independent checker confirmed the certificate."
 
     def _table_blocks(self) -> Iterator[Block]:
         table = self.distribution

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from gdag.reasoner.checker.causal import CausalGraph, bits
 from gdag.reasoner.checker.entropies import Held
-from gdag.reasoner.checker.reading import field, fraction, items, require
+from gdag.reasoner.checker.reading import fraction, items, require
 from gdag.reasoner.checker.witness import read_outcomes
 
 LEVEL = 0.001
@@ -68,11 +68,14 @@ class Observations:
         self.marginal = lru_cache(_CACHED_CELLS // len(outcomes) + 4)(self._marginal)
 
     def _scaled(self, table: Mapping[str, Any]) -> list[int]:
-        chances, scale = [fraction(p) for p in field(table, "p", list)], 1
-        for p in chances:
+        written, chances, scale = items(table, "p", str), {}, 1
+        for text in set(written):
+            self.graph.deadline.check()
+            chances[text] = p = fraction(text)
             scale *= p.denominator // gcd(scale, p.denominator)
             require(scale.bit_length() < 10_000, "the common denominator is too long")
-        weights = [p.numerator * (scale // p.denominator) for p in chances]
+        whole = {text: p.numerator * (scale // p.denominator) for text, p in chances.items()}
+        weights = [whole[text] for text in written]
         require(sum(weights) == scale, "the probabilities must sum to 1")
         return weights
 

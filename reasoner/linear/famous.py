@@ -6,6 +6,7 @@ polytope, pass the mean of its vertices to `famous`: only the facet itself is ti
 
 from collections.abc import Iterator
 from itertools import product
+from math import prod
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from gdag.reasoner.linear.network import NodeTuple
 from gdag.reasoner.linear.scenario import Scenario
 from gdag.reasoner.linear.writing import RowInequality, Writer, Written, both_ways, write
 
-_MAX_CANDIDATES = 8_000_000
+_MAX_CANDIDATES = 2_000_000
 _MAX_OUTCOMES = 5
 
 
@@ -33,7 +34,7 @@ def famous(scenario: Scenario, rows: Reals) -> Iterator[RowInequality]:
         yield from _instrumental(scenario, table, np.append(rows, np.nan)[table])
     elif a not in network.parents[b]:
         sets = [network.parents[a], network.parents[b], (a,), (b,)]
-        if network.cells(sets[0]) * network.cells(sets[1]) < _MAX_CANDIDATES**0.5:
+        if prod(map(network.cells, sets)) <= _MAX_CANDIDATES:
             table = _rows(scenario, sets)
             yield from _chsh(scenario, a, b, table, np.append(rows, np.nan)[table])
 
@@ -56,23 +57,33 @@ def _chsh(scenario: Scenario, a: int, b: int, table: Integers, p: Reals) -> Iter
         return
     # A measurement is a setting, and a sign for each outcome of which the first is +1.
     left, right = (np.array(list(product((1, -1), repeat=n))[1 : 2 ** (n - 1)]) for n in (na, nb))
-    if (nx * len(left) * ny) ** 2 > _MAX_CANDIDATES:
+    if (nx * len(left)) ** 2 * ny * len(right) > _MAX_CANDIDATES:
         return
     means = np.einsum("xyab,sa,tb->xsyt", p, left, right).reshape(-1, ny, len(right))
     plus, minus = (np.nan_to_num(abs(means[:, None] + k * means), nan=-9) for k in (1, -1))
     settings = np.arange(len(means)) // len(left)
     plus[settings[:, None] == settings] = -9
-    totals = plus.max(3)[..., None] + minus.max(3)[..., None, :] - 9 * np.eye(ny)
-    m, n, y, w = map(int, np.unravel_index(totals.argmax(), totals.shape))
-    if totals[m, n, y, w] < 0:
+    # The two settings of the second node differ, so one is the best for its sum and the other
+    # is the best of the rest.
+    options = []
+    for first, second, order in ((plus.max(3), minus.max(3), 1), (minus.max(3), plus.max(3), -1)):
+        tops = first.argmax(2)
+        np.put_along_axis(second, tops[..., None], -9, 2)
+        totals = first.max(2) + second.max(2)
+        m, n = map(int, np.unravel_index(totals.argmax(), totals.shape))
+        options.append(
+            (totals[m, n], m, n, *(int(tops[m, n]), int(second[m, n].argmax()))[::order])
+        )
+    total, m, n, y, w = max(options, key=lambda option: option[0])
+    if total < 0:
         return
     coefficients, terms = np.zeros(scenario.rows, np.int64), []
     splits = {(a, int(settings[k])): left[k % len(left)] for k in (m, n)}
     for setting, sums, k in ((y, plus, 1), (w, minus, -1)):
         t = sums[m, n, setting].argmax()
         splits[b, setting] = right[t]
-        first = 1 if means[m, setting, t] + k * means[n, setting, t] >= 0 else -1
-        for x, sign in ((int(settings[m]), first), (int(settings[n]), k * first)):
+        lead = 1 if means[m, setting, t] + k * means[n, setting, t] >= 0 else -1
+        for x, sign in ((int(settings[m]), lead), (int(settings[n]), k * lead)):
             coefficients[table[x, setting]] = sign * np.outer(splits[a, x], right[t])
             terms.append((x, setting, sign))
     yield RowInequality(coefficients, 2, _correlators(scenario, a, b, sorted(terms), splits))
@@ -97,7 +108,10 @@ def _correlators(
 
     plain, first, second = Writer(network, False), spell(network.names[a]), spell(network.names[b])
     if network.sizes[a] == 2 and network.values[a] == network.values[b]:
-        legend = f"E is the probability that {first} and {second} agree, less that they differ."
+        legend = (
+            f"E is the probability that {first} and {second} agree, minus the probability that "
+            "they differ."
+        )
     else:
         ones = {}
         for (v, setting), signs in sorted(splits.items()):
@@ -109,7 +123,7 @@ def _correlators(
                 + where
             ] = 1
         legend = (
-            f"E is the mean of the product of {first} and {second}, counting "
+            f"E is the mean of the product of {first} and {second} at a setting, counting "
             f"{'; '.join(ones)} as +1 and the other outcomes as -1."
         )
     return Written(*both_ways(network, formula), "CHSH", legend)

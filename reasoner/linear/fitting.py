@@ -49,8 +49,10 @@ class Fit:
         self.deadline, self.allowance = network.deadline, allowance
         cells = np.flatnonzero(factors.known[: factors.starts[1]])
         terms = len(cells) * size ** len(self.sources)
-        if len(cells) > MAX_CELLS or terms > _MAX_TERMS or len(self.sources) > 20:
-            raise TooLarge(f"a model with {size} values for each hidden cause is too large to fit")
+        if len(cells) > MAX_CELLS:
+            raise TooLarge(f"a model is fitted to up to {MAX_CELLS:,} probabilities")
+        if terms > _MAX_TERMS or len(self.sources) > 20:
+            raise TooLarge("a model with more values for the hidden causes is too large to fit")
         self.batch = int(np.clip(_TERMS_IN_BATCH // (terms + len(cells) ** 2), 1, 12))
         self.target = factors.point[cells]
         weights = (self.target + self.target.mean()) ** -0.5 if allowance is None else 1 / allowance

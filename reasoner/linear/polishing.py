@@ -6,12 +6,13 @@ Effort is counted in rounds and not in seconds, so that one table always gets on
 
 from collections.abc import Callable
 from contextlib import suppress
+from fractions import Fraction
+from math import lcm
 
 import numpy as np
 
 from gdag.errors import Undecided
 from gdag.reasoner.linear.arrays import Reals
-from gdag.reasoner.linear.famous import famous
 from gdag.reasoner.linear.highs import DenseProgram
 from gdag.reasoner.linear.relaxation import Relaxation, critical_visibility
 from gdag.reasoner.linear.strategies import Strategies
@@ -21,6 +22,7 @@ SHORT = 16
 """Up to so many terms, an inequality is printed whole."""
 
 _SHORTENED_ROWS = 150
+_FEW_PRODUCTS = 12
 _HULL_ROWS = 600
 _SHARPENING = 6_000
 # Rounding the coefficients may cost this share of the noise that the inequality survives.
@@ -36,7 +38,7 @@ def visibility(relaxation: Relaxation, inequality: RowInequality) -> float:
 
 def named_inequality(relaxation: Relaxation, wanted: Test) -> RowInequality | None:
     """Return the named inequality that passes the test and survives most noise, if there is one."""
-    found = filter(wanted, famous(relaxation.scenario, relaxation.target))
+    found = filter(wanted, relaxation.named)
     return min(found, key=lambda named: visibility(relaxation, named), default=None)
 
 
@@ -116,6 +118,33 @@ def _sharpened(relaxation: Relaxation, direction: Reals) -> Reals:
             break
         direction, least = other, lower
     return direction
+
+
+def in_marginals(
+    relaxation: Relaxation, inequality: RowInequality
+) -> tuple[Relaxation, RowInequality]:
+    """Return a refuting inequality of a small inflation in fewer terms, by using marginals too."""
+    narrow = relaxation.scenario
+    if len(narrow.products) > _FEW_PRODUCTS or narrow.rows > _SHORTENED_ROWS:
+        return relaxation, inequality
+    with suppress(Undecided):
+        other = Relaxation(relaxation.factors, dict(enumerate(narrow.copies)), marginals=True)
+        wide, strategies = other.scenario, other.projector.strategies
+        if wide.variables != narrow.variables or wide.rows > 2 * _SHORTENED_ROWS:
+            return relaxation, inequality
+        some = strategies.random(6 * wide.rows)
+        columns, scores = wide.columns(some), narrow.columns(some) @ inequality.coefficients
+        weights = np.linalg.lstsq(columns - columns.mean(0), scores - scores.mean())[0]
+        weights = shortened(strategies, weights.astype(float))
+        shares = [Fraction(w).limit_denominator(500) for w in weights / abs(weights).max()]
+        if (scale := lcm(*(share.denominator for share in shares))) < 2**30:
+            coefficients = np.array([int(share * scale) for share in shares])
+            found = RowInequality(coefficients, int(strategies.best(coefficients.astype(float))[0]))
+            fewer = np.count_nonzero(coefficients) < np.count_nonzero(inequality.coefficients)
+            as_strong = visibility(other, found) < visibility(relaxation, inequality) + 1e-6
+            if fewer and as_strong and other.refutes(found):
+                return other, found
+    return relaxation, inequality
 
 
 def directions_within(strategies: Strategies) -> Reals:

@@ -8,6 +8,7 @@ from flint import fmpq
 
 from gdag.reasoner.linear.arrays import Integers, Reals
 from gdag.reasoner.linear.factors import Bounds, Factors
+from gdag.reasoner.linear.famous import famous
 from gdag.reasoner.linear.projection import Outcome, Projector
 from gdag.reasoner.linear.scenario import Scenario
 from gdag.reasoner.linear.writing import RowInequality
@@ -18,9 +19,13 @@ _ALTERNATIONS = 12
 class Relaxation:
     """The linear program of a district on some copies of its sources, with the table's rows."""
 
-    def __init__(self, factors: Factors, copies: Mapping[int, int] = {}) -> None:
+    def __init__(
+        self, factors: Factors, copies: Mapping[int, int] = {}, marginals: bool = False
+    ) -> None:
         self.factors, self.marginal = factors, factors.marginal
-        self.scenario = scenario = Scenario(factors.network, factors.parts, factors.known, copies)
+        self.scenario = scenario = Scenario(
+            factors.network, factors.parts, factors.known, copies, marginals
+        )
         self.target: Reals = scenario.evaluate(factors.point)
         self.box = self._rows(factors.box)
         self.linear = scenario.monomials.shape[1] == 1
@@ -32,6 +37,11 @@ class Relaxation:
     def projector(self) -> Projector:
         """The search for a mixture. It keeps its strategies from one target to the next."""
         return Projector(self.scenario)
+
+    @cached_property
+    def named(self) -> list[RowInequality]:
+        """Of each named family, the inequality in which the table does worst."""
+        return list(famous(self.scenario, self.target))
 
     def separate(self) -> Outcome:
         """Look for a direction that separates the strategies from all that the table may be."""

@@ -48,7 +48,8 @@ class Scenario:
 
     A *table* is a product of blocks at fixed values of their parents. It has an *entry* for each
     outcome of its variables, and each entry counts towards one row, or towards none if a cell
-    is not `known`. The cells are numbered part by part, as `Factors` does.
+    is not `known`. The cells are numbered part by part, as `Factors` does. Products that are
+    `marginals` of others say nothing new, and are left out unless they are asked for.
     """
 
     def __init__(
@@ -57,20 +58,21 @@ class Scenario:
         parts: Sequence[Part],
         known: Flags | None = None,
         copies: Mapping[int, int] = {},
+        marginals: bool = False,
     ) -> None:
         self.network, self.parts, self.deadline = network, parts, network.deadline
         self.copies = [copies.get(s, 1) for s in range(len(network.facets))]
         self.scopes = [network.scope(part.nodes) for part in parts]
         self._starts = np.cumsum([0, *map(network.cells, self.scopes)])
         self.cells = int(self._starts[-1])
-        self.products = self._products()
+        self.products = self._products(marginals)
         self._check_size()
         pieces = [self._pieces(k, known) for k in range(len(parts))]
         tables = [self._tables(blocks, pieces) for blocks in self.products]
         self._number_rows([cells for _, cells in tables])
         self._number_variables([variables for variables, _ in tables])
 
-    def _products(self) -> list[list[Placed]]:
+    def _products(self, marginals: bool) -> list[list[Placed]]:
         """Return the sets of independent blocks that the rules choose."""
         blocks = [
             Placed(k, copies)
@@ -83,6 +85,8 @@ class Scenario:
         if len(blocks) > 300:
             raise TooLarge("an inflation has too many blocks")
         facts = [f"part({k},{v})." for k, part in enumerate(self.parts) for v in part.nodes]
+        if marginals:
+            facts.append("with_marginals.")
         for b, (k, copies) in enumerate(blocks):
             facts += [
                 f"placed({b},{k}).",

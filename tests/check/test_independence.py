@@ -9,7 +9,6 @@ from gdag.reasoner.check.methods import hlp, supports
 from gdag.reasoner.checker import dependence
 from gdag.reasoner.core.confirm import Rejected
 from gdag.reasoner.criteria.kinds import entropy
-from gdag.reasoner.data import independences
 from gdag.reasoner.entropy import evaluation, prove
 
 APART, TRIANGLE = gdag.parse("A; B"), gdag.parse("A <-> B <-> C <-> A")
@@ -29,7 +28,7 @@ def test_a_lax_checker_does_not_change_the_answer(monkeypatch):
 @pytest.mark.parametrize(
     ("holder", "name", "value", "graph", "table", "reason"),
     [
-        (independences, "holds", True, APART, "B = A", "not in I"),
+        (membership._Tests, "holds", True, APART, "B = A", "not in I"),
         (membership, "_log_fisher", -99.0, APART, "A,B,count\n0,0,3\n1,1,3\n", "should be"),
         (
             membership._Tests,

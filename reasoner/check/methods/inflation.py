@@ -43,7 +43,7 @@ def _try(
 ) -> Generator[Finding, None, int | None]:
     """Yield an inequality of one level, or return its number of rows if they are too many."""
     from gdag.reasoner.linear.certificates import inequality_json
-    from gdag.reasoner.linear.polishing import best_inequality
+    from gdag.reasoner.linear.polishing import best_inequality, in_marginals
     from gdag.reasoner.linear.relaxation import Relaxation
 
     relaxation = Relaxation(district.parts, copies)
@@ -53,7 +53,7 @@ def _try(
     if direction is None or not (separates or relaxation.factors.exact):
         return None
     if found := best_inequality(relaxation, direction, relaxation.refutes):
-        yield finding(inequality_json(relaxation, found))
+        yield finding(inequality_json(*in_marginals(relaxation, found)))
     return None
 
 
