@@ -9,7 +9,7 @@ from benchmarks.certificates.mutations import wrapped
 from gdag.asp.criterion import criteria
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.criteria.kinds.part import lifted
-from helpers.entropy import INEQUALITY_4, P_PRIME, P_TILDE, as_text, classical, random_terms
+from helpers.entropy import INEQUALITY_4, as_text, random_terms
 from helpers.graphs import build, random_mdag
 from helpers.morality import undirected
 
@@ -73,23 +73,6 @@ def proofs(rng: random.Random, rounds: int) -> Iterator[Json]:
         yield gdag.prove(graph, text).to_json()
     for graph in (_random_graph(rng) for _ in range(4 * rounds)):
         yield gdag.prove(graph, as_text(random_terms(rng, graph.observed))).to_json()
-
-
-def checks(rng: random.Random, rounds: int) -> Iterator[Json]:
-    for model, table in [
-        ("hlp-16", P_PRIME),
-        ("hlp-20", P_TILDE),
-        ("hlp-16", "A,D,E,F,count\n0,0,0,0,900\n0,1,1,0,900\n1,0,2,0,900\n1,1,2,1,900\n"),
-        ("hlp-20", "A,D,E,F,count\n0,0,0,0,90\n0,1,1,0,90\n1,0,0,0,90\n1,1,0,1,90\n"),
-        ("hlp-8", "D,E,F,p\n1,0,0,.3333\n0,1,0,.3333\n0,0,1,.3333\n"),
-        ("hlp-8", "D,E,F,p\n0,0,0,.49\n0,1,0,.02\n1,1,1,.49\n"),
-        ("hlp-8", "D = E; F = E"),
-    ]:
-        yield gdag.check(gdag.load(model), table).to_json()
-    yield gdag.check(gdag.parse("A -> B -> C"), "B = A; C = B").to_json()
-    for _ in range(rounds):
-        graph, other = (random_mdag(rng, 3, density=0.3, facets=1) for _ in range(2))
-        yield gdag.check(graph, classical(rng, other)).to_json()
 
 
 def lists(rng: random.Random, rounds: int) -> Iterator[Json]:

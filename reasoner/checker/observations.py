@@ -188,8 +188,7 @@ def chernoff_bound(count: int, size: int, nats: float, end: float) -> float:
         p = (inside + end) / 2
         if not 0 < p < 1:
             break
-        surprise = count * log(seen / p) + (
-            size - count and (size - count) * log((1 - seen) / (1 - p))
-        )
+        sides = (count, seen / p), (size - count, (1 - seen) / (1 - p))
+        surprise = sum(n * log(ratio) for n, ratio in sides if n)
         inside, end = (p, end) if surprise <= nats * 1.001 else (inside, p)
     return end

@@ -63,7 +63,8 @@ class Variables:
     def _place(self, event: Event, copies: tuple[int, ...]) -> tuple[dict[int, int], set[object]]:
         """Return the value of each variable of a block, and the copies that it reads."""
         nodes = list(bits(event.nodes))
-        values = {self.variable(v, event.at, copies): self.position(v, event.at) for v in nodes}
+        varying = (v for v in nodes if len(self.data.codes[v]) > 1)
+        values = {self.variable(v, event.at, copies): self.position(v, event.at) for v in varying}
         return values, {(s, copies[s]) for v in nodes for s in self.fed[v]}
 
     def read_term(self, term: list[Any]) -> tuple[int, tuple[Event, ...], dict[int, int]]:
@@ -81,7 +82,7 @@ class Variables:
             used |= reads
             values |= placed
             events.append(self.events[number])
-        require(0 < len(values) <= 30, "a term has between 1 and 30 variables")
+        require(events, "a term needs a block")
         return typed(term[0], int, "a coefficient"), tuple(sorted(events)), values
 
 

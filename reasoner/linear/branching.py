@@ -29,7 +29,7 @@ Tree = list[int | list[int]]
 def can_branch(relaxation: Relaxation) -> bool:
     """Return whether the district has two sources and few enough strategies."""
     scenario = relaxation.scenario
-    if len(scenario.network.sources(scenario.parts[0].nodes)) != 2:
+    if len(scenario.network.sources(scenario.parts[0].nodes)) != 2 or len(scenario.sizes) > 30:
         return False
     pairs = prod(prod(scenario.sizes[side].tolist()) for side in _sides(relaxation))
     return pairs <= _MAX_PAIRS and scenario.count <= min(

@@ -7,6 +7,7 @@ checker needs to know of no symmetry.
 
 from bisect import bisect_left
 from collections.abc import Callable
+from fractions import Fraction
 from math import floor
 from typing import Any, TypedDict
 
@@ -127,6 +128,8 @@ def inequality_json(
         if relaxation.marginal.table.kind == "sample":
             p = _p_value(lambda level: relaxation.least(coefficients, level) > bound)
     noise = max(0, floor((1 - visibility(relaxation, inequality)) * _NOISE_STEPS - 1e-4))
+    while noise and relaxation.value(coefficients, Fraction(noise, _NOISE_STEPS)) <= bound:
+        noise //= 2  # Floating point missed a root.
     return InequalityJson(
         **bound_json(relaxation, inequality),
         divisor=unit,

@@ -30,7 +30,7 @@ class Corrector:
         self.district, self.sources = district, network.sources(district)
         self.order: list[int] = []
         while left := [v for v in district if v not in self.order]:
-            ready = (v for v in left if set(network.parents[v]).isdisjoint(left))
+            ready = (v for v in left if network.ancestors[v].isdisjoint(left))
             self.order.append(min(ready, key=lambda v: len(network.sources([v]))))
         self._marginal = marginal
 
@@ -38,7 +38,7 @@ class Corrector:
     def _factors(self) -> list[Factors]:
         district, marginal = self.district, self._marginal
         firsts = [tuple(sorted(self.order[:n])) for n in range(1, len(district) + 1)]
-        return [Factors(marginal, [Part(district, ((s, s),))]) for s in firsts]
+        return [Factors(marginal, [Part(s)]) for s in firsts]
 
     def rounded(self, fitted: Fitted, denominator: int) -> Mechanisms:
         """Return the fit in fractions, uncorrected."""

@@ -28,7 +28,7 @@ def likelihood_test(relaxation: Relaxation) -> tuple[RowInequality, float]:
     counts = marginal.weights(marginal.scope).ravel()[scenario.monomials[:, 0]].astype(float)
     seen, total = counts > 0, counts.sum()
     weights = counts / np.maximum(_likeliest(relaxation, counts), 1e-300) / total
-    scale = 2.0**51 / len(scenario.tables) / weights.max()
+    scale = 2.0**51 / scenario.rows / weights.max()
     coefficients = np.ceil(weights * scale)
     bound = relaxation.projector.strategies.best(coefficients)[0]
     ratios = relaxation.target[seen] * total * coefficients[seen] / (counts[seen] * bound)

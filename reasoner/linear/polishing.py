@@ -136,7 +136,7 @@ def in_marginals(
         columns, scores = wide.columns(some), narrow.columns(some) @ inequality.coefficients
         weights = np.linalg.lstsq(columns - columns.mean(0), scores - scores.mean())[0]
         weights = shortened(strategies, weights.astype(float))
-        shares = [Fraction(w).limit_denominator(500) for w in weights / abs(weights).max()]
+        shares = [Fraction(w).limit_denominator(500) for w in weights / (abs(weights).max() or 1)]
         if (scale := lcm(*(share.denominator for share in shares))) < 2**30:
             coefficients = np.array([int(share * scale) for share in shares])
             found = RowInequality(coefficients, int(strategies.best(coefficients.astype(float))[0]))
@@ -163,7 +163,7 @@ def directions_within(strategies: Strategies) -> Reals:
 def shortened(strategies: Strategies, weights: Reals) -> Reals:
     """Return the least weights, in sum, that differ from these by a constant on all strategies."""
     scenario, hull = strategies.scenario, directions_within(strategies)
-    inside = hull @ (weights / abs(weights).max())
+    inside = hull @ (weights / (abs(weights).max() or 1))
     if abs(inside).max(initial=0) < 1e-7:
         return weights
     # Of two equal forms, prefer the one with positive terms and early rows.

@@ -1,6 +1,7 @@
 """A table in a scenario: where its rows lie, and how it fares in an inequality."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -61,10 +62,16 @@ class Relaxation:
             outcome = again if again.separates else outcome
         return outcome
 
-    def value(self, coefficients: Integers) -> fmpq:
+    def value(self, coefficients: Integers, noise: Fraction = Fraction(0)) -> fmpq:
         """Return a weighted sum of the rows of the table as it is written, exactly."""
         scenario, rows = self.scenario, np.flatnonzero(coefficients)
-        products = np.append(self.factors.values, 1)[scenario.monomials[rows]].prod(1)
+        cells = self.factors.values
+        if noise:
+            white = np.array(
+                [fmpq(1, n) for n in np.rint(1 / scenario.uniform).astype(int).tolist()]
+            )
+            cells = cells + (white - cells) * fmpq(*noise.as_integer_ratio())
+        products = np.append(cells, 1)[scenario.monomials[rows]].prod(1)
         return sum(products * (coefficients * scenario.placements)[rows].astype(object), fmpq(0))
 
     def least(self, coefficients: Integers, level: float | None = None) -> float:
@@ -131,4 +138,6 @@ def critical_visibility(path: Reals, weights: Reals | Integers, bound: float) ->
         return 1.0
     excess = np.where(abs(excess) < 1e-13 * abs(excess).max(), 0, excess)
     roots = np.roots(excess)
-    return float(max([r.real for r in roots if abs(r.imag) < 1e-7 and r.real <= 1] + [0]))
+    return float(
+        min(1, max([r.real for r in roots if abs(r.imag) < 1e-7 and r.real < 1 + 1e-7] + [0]))
+    )

@@ -79,16 +79,19 @@ class Strategies:
     @cached_property
     def _layouts(self) -> list[tuple[tuple[int, ...], list[int], list[int]]]:
         sizes = self.scenario.sizes.tolist()
+        varying = ([x for x in table if sizes[x] > 1] for table in self.scenario.tables)
         return [
             (tuple(sorted(t)), [sizes[x] for x in t], sorted(range(len(t)), key=t.__getitem__))
-            for t in self.scenario.tables
+            for t in varying
         ]
 
     @cached_property
     def _order(self) -> list[int] | None:
         """An order for any weights. If there is none, weights that are mostly 0 may have one."""
         try:
-            return elimination_order(self.scenario.tables, self.scenario.sizes.tolist())
+            return elimination_order(
+                [scope for scope, _, _ in self._layouts], self.scenario.sizes.tolist()
+            )
         except TooLarge:
             return None
 

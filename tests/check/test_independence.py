@@ -10,6 +10,12 @@ from gdag.reasoner.checker import dependence
 from gdag.reasoner.core.confirm import Rejected
 from gdag.reasoner.criteria.kinds import entropy
 from gdag.reasoner.entropy import evaluation, prove
+from gdag.reasoner.linear import districts, likelihood, network
+from gdag.reasoner.linear.branching import Branching
+from gdag.reasoner.linear.correction import Corrector
+from gdag.reasoner.linear.factors import Bounds, Marginal
+from gdag.reasoner.linear.strategies import Strategies
+from helpers.tables import cases
 
 APART, TRIANGLE = gdag.parse("A; B"), gdag.parse("A <-> B <-> C <-> A")
 MONOGAMY = "I(A:B) + I(A:C) <= H(A)"
@@ -81,3 +87,78 @@ def test_a_witness_outside_i_is_caught(monkeypatch):
     }
     answer["certificate"] = {"kind": "entropy", "criterion": "fine-grained", **body}
     assert "not in I" in gdag.verify(answer).reason
+
+
+def run(name, **options):
+    return gdag.check(cases()[name]["graph"], cases()[name]["table"], **options)
+
+
+def altered(monkeypatch, old, new):
+    """Run the rule files of the linear programs with one piece of text replaced."""
+    shipped = network.program
+    monkeypatch.setattr(network, "program", lambda *a, **k: shipped(*a, **k).replace(old, new))
+
+
+def test_a_bound_that_is_too_low_is_caught(monkeypatch):
+    best = Strategies.best
+
+    def lower(self, weights):
+        top, strategy = best(self, weights)
+        return top - 1 if (weights == weights.round()).all() else top, strategy
+
+    monkeypatch.setattr(Strategies, "best", lower)
+    with pytest.raises(Rejected, match="beats the bound"):
+        run("i3322")
+
+
+def test_blocks_that_share_a_copy_are_caught(monkeypatch):
+    altered(monkeypatch, ":- _block(B), _block(C), not _share(B, C).", ":- _block(B), _block(C).")
+    with pytest.raises(Rejected, match="share a copy"):
+        run("evans", only="inflation")
+
+
+def test_a_factor_that_the_table_does_not_give_is_caught(monkeypatch):
+    altered(monkeypatch, "confounded(V, W), factor_ancestor(S, I, W).", "confounded(V, W), 1 = 0.")
+    with pytest.raises(Rejected, match="does not determine"):
+        run("evans", only="inflation")
+
+
+def test_districts_that_are_cut_apart_are_caught(monkeypatch):
+    altered(monkeypatch, "same_district(X, Y), confounded(Y, Z).", "same_district(X, Z).")
+    with pytest.raises(Rejected):
+        run("chsh-tsirelson")
+
+
+def test_an_uncorrected_fit_is_caught(monkeypatch):
+    monkeypatch.setattr(Corrector, "exact", lambda self, fitted: self.rounded(fitted, 10**15))
+    with pytest.raises(Rejected, match="another distribution"):
+        run("triangle-w-59", only="fitting")
+
+
+def test_a_model_outside_the_rounding_is_caught(monkeypatch):
+    monkeypatch.setattr(districts, "largest_error", always(0))
+    monkeypatch.setattr(membership._Tests, "fails", always(False))
+    with pytest.raises(Rejected, match="another distribution"):
+        gdag.check(APART, "A,B,p\n0,0,.333\n0,1,.333\n1,0,.333\n")
+
+
+def test_a_box_that_is_wrongly_called_empty_is_caught(monkeypatch):
+    monkeypatch.setattr(Branching, "_leaf_or_split", lambda s, _: [1] * s.relaxation.scenario.rows)
+    with pytest.raises(Rejected, match="may hold"):
+        run("bilocal-half", only="branching")
+
+
+def test_a_p_value_that_is_too_small_is_caught(monkeypatch):
+    monkeypatch.setattr(likelihood, "tail", always(1e-99))
+    with pytest.raises(Rejected, match='"p" should be'):
+        run("chsh-sample")
+
+
+def test_intervals_that_are_too_narrow_are_caught(monkeypatch):
+    monkeypatch.setattr(
+        Marginal,
+        "possible",
+        lambda self, part, _: Bounds(*(b.astype(float) for b in self.as_written(part))),
+    )
+    with pytest.raises(Rejected, match="could explain"):
+        gdag.check(TRIANGLE, "A,B,C,count\n0,0,0,20\n1,1,1,20\n", only="inflation")

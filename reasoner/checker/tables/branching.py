@@ -74,7 +74,7 @@ def _occurrences(variables: Variables, side: list[dict[str, Any]]) -> NDArray[np
     if len(sizes) > 30 or prod(sizes) * max(len(events), 1) > _MAX_ENTRIES:
         raise TooLarge(f"the checker takes up to {_MAX_ENTRIES:,} pairs of an event and a strategy")
     listed = [x for group in groups for x in group]
-    grid = np.indices([sizes[x] for x in listed]).reshape(len(listed), -1)
+    grid = np.indices([sizes[x] for x in listed]).reshape(len(listed), prod(sizes))
     values = dict(zip(listed, grid, strict=True))
     values |= {x: np.array(order)[values[x]] for x, order in orders.items()}
     occurs = np.ones((grid.shape[1], len(events)), np.int64)
