@@ -27,7 +27,8 @@ from gdag.reasoner.data.statistics.tails import chi_square_tail, skewed_tail
 
 _CELLS_AT_ONCE = 2**18
 # The chi-square distribution serves while the mean is within so many standard deviations of it.
-_NEGLIGIBLE = 0.03
+# A search, which runs thousands of tests, allows the second figure.
+_NEGLIGIBLE = 0.03, 0.08
 
 
 def contingency_tests(
@@ -123,7 +124,7 @@ def _tested(
     bias, most = summed(bias), summed(np.minimum(2 * bias, df * (0.3 + 3 / rows)))
     statistic, df, rows = map(summed, (statistic, df, rows))
     enough = (df > 0) & (rows >= ROWS_PER_DEGREE * (df if search else 1))
-    sparse = enough & (bias > _NEGLIGIBLE * np.sqrt(2 * df))
+    sparse = enough & (bias > _NEGLIGIBLE[bool(search)] * np.sqrt(2 * df))
     p = np.full(count, np.nan)
     cautious = np.where(sparse, np.maximum(statistic - most, 0) / 1.25, statistic)
     p[enough] = chi_square_tail(cautious[enough], df[enough])
