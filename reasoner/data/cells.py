@@ -22,6 +22,11 @@ class Labelled(NamedTuple):
     labels: list[float | str]
     codes: NDArray[Any]
 
+    def numbers(self) -> NDArray[np.float64]:
+        """Return the cells, with NaN for each that is no number."""
+        values = [np.nan if isinstance(label, str) else label for label in self.labels]
+        return np.asarray(np.array([*values, np.nan])[self.codes])
+
 
 Compact = NDArray[Any] | Labelled
 
@@ -64,7 +69,9 @@ def joined(parts: Sequence[Compact]) -> NDArray[np.float64] | Labelled:
     words = {x for p in parts if isinstance(p, Labelled) for x in p.labels if isinstance(x, str)}
     words -= missing_marks(words)
     if not words:
-        return np.concatenate([_numbers(part) for part in parts], dtype=float)
+        return np.concatenate(
+            [p.numbers() if isinstance(p, Labelled) else p for p in parts], dtype=float
+        )
     coded = [part for part in parts if isinstance(part, Labelled)]
     numbers = {x for part in coded for x in part.labels if not isinstance(x, str)}
     numbers.update(x for array in arrays for x in np.unique(array).tolist() if x == x)
@@ -76,10 +83,3 @@ def joined(parts: Sequence[Compact]) -> NDArray[np.float64] | Labelled:
         return np.array([index.get(label, len(labels)) for label in own])[at]
 
     return Labelled(labels, np.concatenate([codes(part) for part in parts]))
-
-
-def _numbers(part: Compact) -> NDArray[Any]:
-    if not isinstance(part, Labelled):
-        return part
-    values = np.array([np.nan if isinstance(label, str) else label for label in part.labels])
-    return np.asarray(values[part.codes])

@@ -49,6 +49,11 @@ class Head:
 
     def _column(self, name: str) -> _Column:
         cells = joined([compact(batch.columns[name][:HEAD]) for batch in self.batches])
+        if (
+            isinstance(cells, Labelled)
+            and sum(isinstance(x, float) for x in cells.labels) > MAX_CODES
+        ):
+            cells = cells.numbers()  # A stray word among them is refused where they are used.
         values: NDArray[Any] = (cells.codes if isinstance(cells, Labelled) else cells)[:HEAD]
         numbers = None if isinstance(cells, Labelled) else values
         levels, codes = np.unique(values, return_inverse=True)

@@ -119,7 +119,7 @@ class _Lookup:
             pieces = name.split("*")
             found = [v for other, v in self.index.items() if _matches(pieces, other)]
         else:
-            found = [v for other, v in self.index.items() if other.casefold() == name.casefold()]
+            found = [v for other, v in self.index.items() if _folded(other) == _folded(name)]
             if len(found) > 1:
                 found = []
         self.used |= bool(found)
@@ -135,6 +135,10 @@ class _Lookup:
         if len(causes) == 1 and causes == effects and "*" not in entry.names[0]:
             raise InputError(f"{spell(entry.names[0])} cannot cause itself", entry.place)
         return [(a, b) for a in causes for b in effects if a != b]
+
+
+def _folded(name: str) -> list[str]:
+    return name.casefold().split()
 
 
 def _matches(pieces: list[str], name: str) -> bool:

@@ -91,6 +91,13 @@ def test_numbers_that_share_any_shape(shape, search):
     assert (p_values(mean + scale * x[:5], mean + scale * (x + y)[:5], z, search) < 0.05).all()
 
 
+def test_each_value_of_a_code_may_have_its_own_slope():
+    rng = np.random.default_rng(4)
+    month, z = rng.integers(12, size=800), rng.normal(size=800)
+    x, y = rng.normal(size=12)[month] * z + rng.normal(size=(2, 30, 800))
+    assert_level(p_values(x, y, [month, z]))
+
+
 def test_the_model_is_chosen_on_part_of_a_long_table():
     rng = np.random.default_rng(2)
     z = rng.normal(size=(2, 30_000))

@@ -34,6 +34,12 @@ def test_the_eggs_are_independent(cli):
     assert "--ignore count" in cli("support", "sex; site", TABLES / "eggs.csv").err
 
 
+def test_a_stray_word_is_named_before_any_question_about_counts(file):
+    text = (TABLES / "eggs.csv").read_text().replace("28.43", "#DIV/0!")
+    with pytest.raises(gdag.InputError, match=":2: the column mass"):
+        gdag.discover(file(text, "eggs.csv"))
+
+
 @readers
 def test_a_count_beside_repeated_rows_is_asked_about(rows):
     table = TABLES / "count.csv"

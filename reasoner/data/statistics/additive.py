@@ -15,7 +15,7 @@ from math import sqrt
 import numpy as np
 
 from gdag.deadline import Deadline
-from gdag.reasoner.data.statistics.regression import choosing_rows
+from gdag.reasoner.data.statistics.algebra import choosing_rows
 from gdag.reasoner.data.statistics.sample import ROWS_PER_DEGREE, Column, Floats, Queries, Sample
 from gdag.reasoner.data.statistics.tails import chi_square_tail
 from gdag.reasoner.data.statistics.terms import (

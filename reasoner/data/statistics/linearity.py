@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gdag.deadline import Deadline
 from gdag.reasoner.data.cells import MAX_CODES
-from gdag.reasoner.data.statistics.regression import choosing_rows, means
+from gdag.reasoner.data.statistics.algebra import choosing_rows, means
 from gdag.reasoner.data.statistics.sample import Floats, Queries, Sample
 from gdag.reasoner.data.statistics.terms import line
 

@@ -83,8 +83,7 @@ def _without_empty_rows(sample: Sample) -> Sample:
 
 def _counts(name: str, cells: Floats | Labelled, table: Table) -> Floats:
     if isinstance(cells, Labelled):
-        numbers = [np.nan if isinstance(label, str) else label for label in cells.labels]
-        cells = np.array([*numbers, np.nan])[cells.codes]
+        cells = cells.numbers()
     if (wrong := ~((cells >= 0) & (cells < 2**53) & (cells == np.floor(cells)))).any():
         raise InputError(
             f"{spell(name)} must be a whole number, 0 or more; "

@@ -10,21 +10,19 @@ from functools import partial
 from math import copysign, log, sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gdag.deadline import Deadline
+from gdag.reasoner.data.statistics.algebra import choosing_rows, means, sums, surprise, whitening
 from gdag.reasoner.data.statistics.gaussian import DETERMINED
 from gdag.reasoner.data.statistics.sample import (
-    HEAVY,
     ROWS_PER_DEGREE,
     Column,
     Floats,
     combined,
-    kurtosis,
 )
+from gdag.reasoner.data.statistics.taming import tamed
 from gdag.reasoner.data.statistics.terms import (
     MAX_INDICATORS,
-    Index,
     Number,
     Term,
     combination,
@@ -35,93 +33,17 @@ from gdag.reasoner.data.statistics.terms import (
     together,
 )
 
-# Terms that explain e and f rows' worth of x and y shift the test by at most sqrt(e f / n) standard
-# deviations. So of n rows, this many times sqrt(n) suffice to find the terms that matter.
-_CHOOSING = 50
-_HARMLESS = 0.15
-_SLIGHT = 0.01
-_SIGNIFICANT = 1.9
-_PASSES = 3
-_SMALL = 300
-_BLOCK = 2**16
-_COSTLY = 5
+# A term is passed over if it moves the test by fewer standard deviations than the first figure,
+# and explains a smaller share than the second.
+_HARMLESS, _SLIGHT = 0.15, 0.01
+# In standard deviations: what a lone candidate needs, and more for each share of the rows it uses.
+_SIGNIFICANT, _COSTLY = 1.9, 5
+# Once curves have explained this share, the table is clearly not linear.
 _CLEAR = 0.17
-_CHEAP = 20_000
-
-
-def choosing_rows(size: int, count: int | None = None) -> Index:
-    """Return `count` of so many rows: by default, those on which a model is chosen."""
-    count = count or max(2_000, int(_CHOOSING * sqrt(size)))
-    if size <= count:
-        return slice(None)
-    # Multiples of the golden ratio fall evenly, and in step with no period in the table.
-    return np.unique((np.arange(count) * 0.6180339887498949 % 1 * size).astype(np.intp))
-
-
-def means(values: Floats, stratum: NDArray[np.intp], strata: int) -> Floats:
-    """Return each line's mean in each stratum."""
-    return sums(values, stratum, strata) / np.maximum(np.bincount(stratum, minlength=strata), 1)
-
-
-def sums(values: Floats, stratum: NDArray[np.intp], strata: int) -> Floats:
-    """Return each line's sum in each stratum."""
-    if strata == 1:
-        return np.asarray(values.sum(1, keepdims=True))
-    if strata <= 2 * len(values):
-        return values @ np.eye(strata).take(stratum, 0)
-    return np.array([np.bincount(stratum, row, strata) for row in values], float).reshape(
-        -1, strata
-    )
-
-
-def whitening(gram: Floats, least: float) -> Floats:
-    """Return combinations whose Gram matrix is the identity, less those that are nearly 0."""
-    sizes, directions = np.linalg.eigh(gram)
-    return np.asarray((directions[:, sizes > least] / np.sqrt(sizes[sizes > least])).T)
-
-
-def surprise(explained: float, df: float, left: float, spare: float) -> float:
-    """Return an F statistic as a normal deviate, by Paulson's approximation."""
-    a, b = 2 / (9 * df), 2 / (9 * spare)
-    root = float((explained / df / max(left / spare, 1e-300)) ** (1 / 3))
-    return ((1 - b) * root - (1 - a)) / sqrt(a + b * root**2)
-
-
-def _tamed(end: Column, given: Sequence[Column], rows: Index) -> Column:
-    """Return a column, or if its noise has heavy tails, one with the same independences and none.
-
-    That is its ranks, or else what a linear fit leaves with the tails drawn in: whichever is
-    nearer to linear in the given columns.
-    """
-    usable = [z for z in given if z.levels <= MAX_INDICATORS]
-    if end.ranked is end or not usable:
-        return end.ranked
-    raw, ranks = (together([line(z.ranked if r else z) for z in usable]) for r in (False, True))
-    slopes, left, misfit = _linear_fit(end.standard[rows], raw(rows))
-    if left @ left < DETERMINED * len(left) or kurtosis(left) < HEAVY:
-        return end
-    if _linear_fit(end.ranked.standard[rows], ranks(rows))[2] < misfit:
-        return end.ranked
-    left = end.standard.copy()
-    for start in range(0, len(left), _BLOCK):
-        left[start : start + _BLOCK] -= slopes @ raw(slice(start, start + _BLOCK))
-    left -= np.median(left[rows])
-    return Column(end.name, np.arcsinh(left / (np.abs(left[rows]).mean() or 1)), 0, 0)
-
-
-def _linear_fit(values: Floats, lines: Floats) -> tuple[Floats, Floats, float]:
-    """Return the slopes, the residuals, and a measure of how those vary with the fit."""
-    lines, values = lines - lines.mean(1, keepdims=True), values - values.mean()
-    white = whitening(lines @ lines.T, DETERMINED * len(values))
-    slopes = values @ lines.T @ white.T @ white
-    fit = slopes @ lines
-    left, shape = values - fit, np.tanh(fit / (fit.std() or 1))
-    shapes = np.array([shape, shape**2])
-    shapes -= shapes.mean(1, keepdims=True)
-    basis = whitening(shapes @ shapes.T, DETERMINED * len(values)) @ shapes
-    tame = np.arcsinh(left / (np.abs(left).mean() or 1))
-    bent, uneven = (((basis @ r) ** 2).sum() / (r.var() or 1) for r in (tame, np.abs(tame)))
-    return slopes, left, float(bent + uneven / 3)
+_PASSES = 3
+# Up to so many rows, the rows limit the terms; and up to so many, codes cost too little to test.
+_SMALL, _CHEAP = 300, 20_000
+_MOST_SLOPED_CODES = 60
 
 
 class Regression:
@@ -136,7 +58,7 @@ class Regression:
         self.size, self._most, self.deadline = len(ends[0].values), most, deadline
         self._gained, self.indices = 0.0, list[Number]()
         self.rows = choosing_rows(self.size)
-        self.ends = [_tamed(end, given, self.rows) for end in ends]
+        self.ends = [tamed(end, given, self.rows) for end in ends]
         self._ranked = any(
             old is not new is old.ranked for new, old in zip(self.ends, ends, strict=True)
         )
@@ -145,8 +67,10 @@ class Regression:
         categories = [column for column in given if column.levels]
         self._fit(numbers, categories)
         # Codes that are too many for an indicator each become strata.
-        many = [z.codes for z in numbers if z.codes and z.codes.levels > MAX_INDICATORS]
-        if grouping := [codes for codes in many if self._groups(codes)]:
+        many = [(z, z.codes) for z in numbers if z.codes and z.codes.levels > MAX_INDICATORS]
+        if grouping := [
+            codes for z, codes in many if self._groups(codes, self._needed_of_codes(z))
+        ]:
             self._fit(numbers, categories + grouping)
 
     @property
@@ -168,17 +92,20 @@ class Regression:
         if self._ranked and (heavy := [z.ranked for z in numbers if z.ranked is not z]):
             self._offer(together([line(z) for z in heavy]), None)
             numbers = [z.ranked for z in numbers]
-        coded = []
+        coded, sloped = [], []
         for z in numbers:
             if not z.codes or z.codes.levels > MAX_INDICATORS:
                 continue
+            self._most += z.codes.levels
+            if z.codes.levels <= min(_MOST_SLOPED_CODES, count // 20):
+                sloped.append(z.codes)
             if 15 * z.codes.levels * len(numbers) <= self.size <= _CHEAP:
                 self._offer(line(z.codes), None)
-            else:  # A number with a trend is likelier to be a measurement than a code.
-                coded.append((line(z.codes), 3.0 if self._has_trend(z) else 1.4))
+            else:
+                coded.append((line(z.codes), self._needed_of_codes(z)))
         varying = [Number(line(z), z.ordered) for z in numbers if z.ordered[0] < z.ordered[-1]]
         self.indices = self._indices(numbers, categories)
-        self._add_curves(varying, categories, coded)
+        self._add_curves(varying, categories + sloped if len(varying) > 1 else categories, coded)
 
     def _add_curves(
         self, numbers: list[Number], categories: list[Column], coded: list[tuple[Term, float]]
@@ -280,20 +207,20 @@ class Regression:
                 return True
         return False
 
-    def _has_trend(self, z: Column) -> bool:
+    def _needed_of_codes(self, z: Column) -> float:
+        """A number with a trend is likelier to be a measurement than a code, so it needs more."""
         lines = self._centred(np.concatenate([line(z)(self.rows), *self._ends]))
         gram = lines @ lines.T
-        return bool(
-            (gram[0, 1:] ** 2 * lines.shape[1] > 12 * gram[0, 0] * gram.diagonal()[1:]).any()
-        )
+        trends = gram[0, 1:] ** 2 * lines.shape[1] > 12 * gram[0, 0] * gram.diagonal()[1:]
+        return 3.0 if trends.any() else 1.4
 
-    def _groups(self, codes: Column) -> bool:
+    def _groups(self, codes: Column, needed: float) -> bool:
         """Return whether a column of many codes explains what the regression has left."""
         group = codes.values[self.rows].astype(np.intp)
         sizes = np.bincount(group, minlength=codes.levels)
         df = int(np.count_nonzero(sizes)) - 1
         gains = (sums(self._left, group, codes.levels) / np.sqrt(np.maximum(sizes, 1))).T
-        return 0 < df <= self.spare - self._reserve and self._matters(gains, df, _SIGNIFICANT)
+        return 0 < df <= self.spare - self._reserve and self._matters(gains, df, needed + 0.5)
 
     def _indices(self, numbers: list[Column], categories: list[Column]) -> list[Number]:
         """Return the linear predictions of x and y, since an effect may be a curve in a sum."""

@@ -19,8 +19,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdag.deadline import Deadline
+from gdag.reasoner.data.statistics.algebra import sums, surprise, whitening
 from gdag.reasoner.data.statistics.gaussian import DETERMINED
-from gdag.reasoner.data.statistics.regression import Regression, sums, surprise, whitening
+from gdag.reasoner.data.statistics.regression import Regression
 from gdag.reasoner.data.statistics.sample import (
     ROWS_PER_DEGREE,
     Column,

@@ -20,7 +20,7 @@ Term = Callable[[Index], Floats]
 MAX_INDICATORS = 120
 
 _PIECES = (1, 4, 8, 16, 32, 64)
-_MOST_PAIRED = 10
+_MOST_PAIRS = 150
 _MOST_SLOPES = 12
 
 
@@ -48,7 +48,7 @@ def products(
     numbers: Sequence[Number], categories: Sequence[Column], rows: int
 ) -> Iterator[list[Term]]:
     """Yield ever finer interactions for each pair of given columns that holds a number."""
-    if len(numbers) + len(categories) > _MOST_PAIRED:
+    if len(numbers) * (len(numbers) + len(categories)) > _MOST_PAIRS:
         return
     for a, b in combinations(numbers, 2):
         surfaces = [
