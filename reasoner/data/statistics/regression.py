@@ -117,7 +117,7 @@ class Regression:
             self._offer(together([family[0] for family in single[: len(numbers)]]), _SIGNIFICANT)
         for _ in range(_PASSES):
             # The more candidates there are, the more each must explain, until some clearly has.
-            weight = 0.1 if self._gained > _CLEAR else 0.4
+            weight = 0.1 if self._gained > _CLEAR else 0.55
             needed, rarer = (
                 _SIGNIFICANT + log(len(f) or 1) * weight for f in (single, single + paired)
             )

@@ -130,7 +130,7 @@ def _varies(left: list[Floats], given: Sequence[Column], model: Regression) -> b
         between = (np.bincount(codes, size) ** 2 / np.maximum(counts, 1)).sum()
         parts.append((float(between), int(np.count_nonzero(counts)) - 1))
     parts.append((sum(share for share, _ in parts[: len(shapes)]), len(shapes)))
-    needed = 2 + log(len(parts)) / 4
+    needed = 2 + log(len(parts)) / 3
     return any(
         surprise(s, df, 1 - s, count - 1 - df) > needed for s, df in parts if 0 < df < count - 1
     )
