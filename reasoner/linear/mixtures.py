@@ -3,9 +3,9 @@
 import numpy as np
 from flint import fmpq
 
-from gdag.errors import Inexact, TooLarge
+from gdag.errors import TooLarge
 from gdag.reasoner.linear.arrays import Exact, Integers, Reals
-from gdag.reasoner.linear.exact import common_denominator, independent_rows, solve
+from gdag.reasoner.linear.exact import common_denominator, solve
 from gdag.reasoner.linear.factors import Factors
 from gdag.reasoner.linear.model import MAX_ENTRIES, Mechanisms, Shares
 from gdag.reasoner.linear.projection import Projector
@@ -31,55 +31,33 @@ def exact_mixture(relaxation: Relaxation) -> Mechanisms | Reals:
     A table can be closer to the boundary than floating point sees. The projection then goes on
     in fractions, and if the table lies outside, the result is a direction that separates it.
     """
-    scenario, used = relaxation.scenario, relaxation.projector.used
+    scenario, projector = relaxation.scenario, relaxation.projector
     tops, scale = common_denominator([*scenario.evaluate(relaxation.factors.values), fmpq(1)])
-    columns, target = _columns(scenario, used), np.array(tops, object)
-    rows = independent_rows(columns.T.astype(float), scenario.deadline)
-    if len(rows) < len(used):
-        raise Inexact("floating point could not tell some strategies apart")
-    weights, unit = solve(columns.T[rows], target[rows], scenario.deadline)
-    others = np.setdiff1d(np.arange(len(target)), rows)
-    if min(weights) < 0 or any(_sums(columns.T[others], weights) != target[others] * unit):
-        start = np.array(
-            [fmpq(*w.as_integer_ratio()) * scale for w in relaxation.projector.weights]
-        )
-        used, weights, unit, direction = _project(relaxation, target, start)
-        if direction is not None:
-            return direction
-    return _mixture(scenario, used[weights > 0], Shares(weights[weights > 0], unit * scale))
-
-
-def _columns(scenario: Scenario, strategies: Integers) -> Integers:
-    """Return the rows of each strategy, which are 0 or 1, with a last row of ones."""
-    return np.column_stack([scenario.columns(strategies), np.ones(len(strategies))]).astype(int)
-
-
-def _sums(matrix: Integers, numbers: Exact) -> Exact:
-    return np.array([sum(numbers[row > 0].tolist()) for row in matrix], object)
-
-
-def _project(
-    relaxation: Relaxation, target: Exact, start: Exact
-) -> tuple[Integers, Exact, int, Reals | None]:
-    """Run Lawson and Hanson's method exactly, from positive weights of the strategies in use."""
-    scenario, used = relaxation.scenario, relaxation.projector.used
+    used, target = projector.used, np.array(tops, object)
+    start = np.array([fmpq(*weight.as_integer_ratio()) * scale for weight in projector.weights])
     while True:
-        columns = _columns(scenario, used)
-        gram = (columns.astype(float) @ columns.T).astype(int)
+        columns = np.column_stack([scenario.columns(used), np.ones(len(used))])
+        gram = (columns @ columns.T).astype(int)
         weights, unit = solve(gram, _sums(columns, target), scenario.deadline)
-        goal = weights * fmpq(1, unit)
         if (falling := weights < 0).any():
+            goal = weights * fmpq(1, unit)
             start = start + (goal - start) * min(start[falling] / (start - goal)[falling])
             used, start = used[(start > 0) | (goal > 0)], start[(start > 0) | (goal > 0)]
             continue
         residual = target * unit - _sums(columns.T, weights)
+        used, weights = used[weights > 0], weights[weights > 0]
         if not any(residual):
-            return used, weights, unit, None
-        direction = (residual / max(abs(residual))).astype(float)
-        top, strategy = relaxation.projector.strategies.best(direction[:-1])
+            return _mixture(scenario, used, Shares(weights, unit * scale))
+        direction: Reals = (residual / max(abs(residual))).astype(float)
+        top, strategy = projector.strategies.best(direction[:-1])
         if top + direction[-1] < 1e-9:
-            return used, weights, unit, direction[:-1]
-        used, start = np.vstack([used[weights > 0], strategy]), np.append(goal[weights > 0], 0)
+            return direction[:-1]
+        used, start = np.vstack([used, strategy]), np.append(weights * fmpq(1, unit), 0)
+
+
+def _sums(matrix: Reals, numbers: Exact) -> Exact:
+    """Multiply by a matrix of zeros and ones."""
+    return np.array([sum(numbers[row > 0].tolist()) for row in matrix], object)
 
 
 def near_mixture(relaxation: Relaxation) -> Mechanisms | None:

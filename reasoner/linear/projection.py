@@ -13,7 +13,7 @@ from gdag.reasoner.linear.scenario import Scenario
 from gdag.reasoner.linear.squares import Squares
 from gdag.reasoner.linear.strategies import Strategies
 
-_INSIDE = 2e-14
+_INSIDE, _NEAR = 2e-14, 1e-5
 
 
 class Outcome(NamedTuple):
@@ -85,6 +85,8 @@ class Projector:
             found, scores = self.strategies.good(direction, self.used, enough - offset)
             if scores[0] + offset <= enough:
                 return Outcome(direction, scores[0] + offset < room)
-            new = self.strategies.distinct(found[scores + offset > 0])[
-                : max(30, scenario.rows // 8)
-            ]
+            count = max(30, scenario.rows // 8)
+            new = self.strategies.distinct(found[scores + offset > 0])[:count]
+            if distance < _NEAR:
+                # The best strategies are alike. Random ones supply the last missing directions.
+                new = np.vstack([new, self.strategies.random(2 * count)])

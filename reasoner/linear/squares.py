@@ -11,6 +11,7 @@ from gdag.errors import Inexact, TooLarge
 from gdag.reasoner.linear.arrays import Flags, Reals
 
 _MAX_ENTRIES = 2**24
+_SLICE = 2**15
 # A column is dependent if so little of its squared length lies outside the span of the others.
 _DEPENDENT = 1e-11
 
@@ -35,24 +36,26 @@ class Squares:
         """Come as close to the target as the columns allow, and return which of them are kept."""
         if self._drops > 4 * self._rank + 50:
             self._renew()
+        old = len(self.weights)
         self._extend(new)
-        start, gram = self.weights.copy(), self._gram
+        start, gram, used = self.weights.copy(), self._gram, self.weights > 0
         first = self.columns @ (target - start @ self.columns)
-        lengths, used = np.sqrt(gram.diagonal()), start > 0
-        floor = 4e-16 * float(np.linalg.norm(target))
-        tried = np.zeros(len(used), bool)
-        slope = first
-        for _ in range(6 * len(used)):
+        lengths, floor = np.sqrt(gram.diagonal()[old:]), 4e-16 * float(np.linalg.norm(target))
+        self._move(self._best_move(first), used)
+        tried = np.zeros(len(new), bool)
+        for _ in range(3 * len(new)):
             self.deadline.check()
-            self._settle(slope, used)
-            slope = first - gram @ (self.weights - start)
-            promise = np.where(used | tried, 0, slope) / lengths
-            if promise[j := int(promise.argmax())] <= floor:
+            slopes = first[old:] - gram[old:] @ (self.weights - start)
+            promise = np.where(used[old:] | tried, 0, slopes) / lengths
+            if promise[k := int(promise.argmax())] <= floor:
                 break
-            used[j] = self._add(j)
-            tried[j] = not used[j]
-        else:
-            self._settle(slope, used)
+            if (vector := self._add(old + k)) is None:
+                tried[k] = True
+            else:
+                used[old + k] = True
+                self._move(vector * (vector[old + k] * slopes[k]), used)
+        # One more step undoes the rounding errors of all the others.
+        self._move(self._best_move(self.columns @ (target - self.weights @ self.columns)), used)
         kept: Flags = self.weights > 0
         for j in np.flatnonzero(used & ~kept).tolist():
             self._drop(j)
@@ -72,11 +75,15 @@ class Squares:
         gram[:old, old:] = gram[old:, :old].T
         self._gram, self._basis = gram, basis
 
-    def _settle(self, slope: Reals, used: Flags) -> None:
-        """Move to the best weights on the used columns, dropping those that reach 0 on the way."""
-        weights, basis = self.weights, self._basis[: self._rank]
-        move = (basis @ slope) @ basis
+    def _best_move(self, slopes: Reals) -> Reals:
+        basis = self._basis[: self._rank]
+        return (basis @ slopes) @ basis
+
+    def _move(self, move: Reals, used: Flags) -> None:
+        """Go to the best weights on the used columns, dropping those that reach 0 on the way."""
+        weights = self.weights
         while len(falling := np.flatnonzero(weights + move < 0)):
+            self.deadline.check()
             shares = -weights[falling] / move[falling]
             j, share = falling[shares.argmin()], shares.min()
             weights += share * move
@@ -87,23 +94,28 @@ class Squares:
             weights[j], move[j], used[j] = 0, 0, False
         weights += move
 
-    def _add(self, j: int) -> bool:
+    def _add(self, j: int) -> Reals | None:
+        """Extend the basis and return its new vector, unless column j is dependent."""
         basis, square = self._basis[: self._rank], self._gram[j, j]
         along = basis @ self._gram[j]
         if (rest := square - along @ along) <= _DEPENDENT * square:
-            return False
-        vector = -(along @ basis)
+            return None
+        vector: Reals = -(along @ basis)
         vector[j] = 1
-        self._basis[self._rank] = vector / np.sqrt(rest)
+        vector /= np.sqrt(rest)
+        self._basis[self._rank] = vector
         self._rank += 1
-        return True
+        return vector
 
     def _drop(self, j: int) -> Reals:
         """Reflect the basis so that only its last vector has column j. Remove and return that."""
         basis = self._basis[: self._rank]
         normal = basis[:, j].copy()
         normal[-1] += np.copysign(np.sqrt(normal @ normal), normal[-1])
-        basis -= (normal * (2 / (normal @ normal)))[:, None] * (normal @ basis)
+        mirrored = (normal @ basis) * (2 / (normal @ normal))
+        # In slices, so that the product stays in the processor's cache.
+        for rows in range(0, len(basis), step := _SLICE // len(mirrored) + 1):
+            basis[rows : rows + step] -= np.dot(normal[rows : rows + step, None], mirrored[None])
         lost: Reals = basis[-1].copy()
         basis[:, j] = 0
         self._rank, self._drops = self._rank - 1, self._drops + 1
