@@ -3,6 +3,7 @@
 The search tries ordinary entropies, then fine-grains each parentless node, then all of them.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -15,6 +16,7 @@ from gdag.errors import Inexact
 from gdag.reasoner.core.linear import lowest_terms
 from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.data.margins import Margins
+from gdag.reasoner.data.probabilities import Outcome
 from gdag.reasoner.entropy.comparisons import Violation
 from gdag.reasoner.entropy.cone import Cone
 from gdag.reasoner.entropy.elimination import Elimination, Separator
@@ -39,6 +41,7 @@ class Search:
     def __init__(self, dag: GDAG, distribution: Distribution, deadline: Deadline) -> None:
         self.dag, self.distribution, self.deadline = dag, distribution, deadline
         self.margins = Margins(dag, distribution)
+        self._rows: dict[tuple[str, ...], dict[Outcome, dict[Outcome, int]]] = {}
         self.doubtful: Violation | None = None
         self.excess: str | None = None
         self._postponed: list[tuple[int, Elimination, Callable[[], Cone]]] = []
@@ -97,6 +100,18 @@ class Search:
             likeliest = sorted(chances, key=lambda values: -chances[values])[:_LIKELIEST]
             yield [tuple(zip(held, values, strict=True)) for values in likeliest]
 
+    def _world(self, setting: Setting) -> Distribution:
+        """Return the distribution at a setting. One pass over the table serves all its values."""
+        table, held = self.distribution, tuple(name for name, _ in setting)
+        if not held:
+            return table
+        if held not in self._rows:
+            columns = list(map(table.nodes.index, held))
+            self._rows[held] = defaultdict(dict)
+            for row, weight in table.weights.items():
+                self._rows[held][tuple([row[i] for i in columns])][row] = weight
+        return Distribution(table.nodes, self._rows[held][tuple(value for _, value in setting)])
+
     def _try(self, elimination: Elimination, cone: Cone) -> Violation | None:
         # Finding no violation claims nothing, so the search can go on past a numerical failure.
         with suppress(Inexact):
@@ -105,7 +120,7 @@ class Search:
 
     def _violation(self, elimination: Elimination, cone: Cone) -> Violation | None:
         separator, point = Separator(elimination, cone, self.deadline), {}
-        world = cache(lambda setting: self.distribution.given(dict(setting)))
+        world = cache(self._world)
         for nodes in separator.free:
             self.deadline.check()
             term = elimination.worlds.term(nodes, 0, 0)
