@@ -170,6 +170,8 @@ def rows(seed):
         yield Row(f"`gdag discover`, {model.__name__}, 1,000,000 rows", run)
     run = command("discover", saved(mixed, 100_000, seed), "--json", repeat=1)
     yield Row("`gdag discover`, 20 mixed variables, 100,000 rows", run)
+    if (sachs := DATA / "files" / "sachs.continuous.tsv").exists():
+        yield Row("`gdag discover`, Sachs, continuous", command("discover", sachs, repeat=1))
     wide = saved(partial(gaussian, size=500), 5_000, seed)
     yield Row("`gdag discover`, gaussian, 500 variables", command("discover", wide, repeat=1))
     graph = scratch("oracle.gdag", gaussian(1, seed)[1].to_dsl())
