@@ -12,13 +12,15 @@ from typing import Any
 
 from gdag.reasoner.checker.causal import CausalGraph, bits
 from gdag.reasoner.checker.graphical import markov_dag, reach
+from gdag.reasoner.checker.kinds.levelled_table import MAX_COLUMNS, MAX_ROWS
 from gdag.reasoner.checker.kinds.switch import require_no_model
+from gdag.reasoner.checker.labellings import LevelledTable, has_labelling
 from gdag.reasoner.checker.questions.classify import require_verdict
 from gdag.reasoner.checker.reading import field, items, require
 from gdag.reasoner.checker.responses import support_of
 from gdag.reasoner.checker.simulation import require_source, require_subgraph
 from gdag.reasoner.checker.supports import require_infeasible
-from gdag.reasoner.checker.witness import Outcome, Witness, read_witness
+from gdag.reasoner.checker.witness import Outcome, Witness, read_outcomes, read_witness
 
 
 def require_support(g: CausalGraph, h: CausalGraph, certificate: Mapping[str, Any]) -> None:
@@ -60,6 +62,35 @@ def _distribution(graph: CausalGraph, model: Mapping[str, Any]) -> Witness:
     for (outcome, choices), count in counts.items():
         found[outcome] += Fraction(count, choices * prod(model["sources"]))
     return dict(found)
+
+
+def require_ordered_support(g: CausalGraph, h: CausalGraph, certificate: Mapping[str, Any]) -> None:
+    """Check that some rows, in their order, have the given labelling in H and none in G."""
+    table = field(certificate, "table", dict)
+    kept = g.nodes(table.get("nodes"))
+    g, h = g.part(kept), h.part(kept)
+    rows, gives = read_outcomes(h, table), items(certificate, "gives", int)
+    sources = [h.nodes(names) for names in items(certificate, "sources", list)]
+    k = len(rows)
+    require(2 <= k <= MAX_ROWS and 0 < len(sources) <= MAX_COLUMNS, "the table has the wrong size")
+    require(len(gives) == k ** len(sources), "each world needs one outcome")
+    for source in sources:
+        require_source(h, source)
+    responses: dict[Outcome, int | str] = {}
+    for world, row in zip(product(range(k), repeat=len(sources)), gives, strict=True):
+        h.deadline.check()
+        require(0 <= row <= max(world), "a world gives an outcome that is too rare for it")
+        require(row == world[0] or len(set(world)) > 1, "an outcome's own world does not give it")
+        for v in range(h.n_observed):
+            seen = [i for i, fed in zip(reversed(world), sources, strict=True) if fed >> v & 1]
+            inputs = (v, *seen, *(rows[row][u] for u in bits(h.arrows_into[v])))
+            fixed = responses.setdefault(inputs, rows[row][v]) == rows[row][v]
+            require(fixed, f"{h.names[v]} is not a function of its parents and sources")
+    alone = [1 << v for v in range(g.n_observed) if not any(f >> v & 1 for f in g.facets)]
+    labels = {x: i for i, x in enumerate({x for row in rows for x in row})}
+    numbered = tuple(tuple(labels[x] for x in row) for row in rows)
+    in_g = LevelledTable(tuple(g.arrows_into), (*g.facets, *alone), numbered, tuple(range(k)))
+    require(not has_labelling(in_g, g.deadline), "the rows have a labelling in both graphs")
 
 
 def require_switch(g: CausalGraph, h: CausalGraph, certificate: Mapping[str, Any]) -> None:

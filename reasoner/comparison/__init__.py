@@ -2,6 +2,6 @@
 
 Start with `compare.py`, which tries a list of methods in each direction. Throughout, G is the
 graph that is to simulate H. `plans.py` proves that it can. `separations.py`, `supports.py`,
-`switch.py` and `verdicts.py` find a distribution of H that G cannot produce. `classes.py` sorts
-all small graphs in the same way.
+`ordered.py`, `switch.py` and `verdicts.py` find a distribution of H that G cannot produce.
+`classes.py` sorts all small graphs in the same way.
 """

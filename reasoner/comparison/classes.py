@@ -33,7 +33,7 @@ from gdag.reasoner.structure.mdag import MDAG
 MAX_ORDERED = 3
 """Up to this many nodes, the classes are also compared with one another."""
 
-_PER_PAIR = 30.0
+_PER_PAIR = 300.0
 
 
 def classes(observed: int, *, timeout: float = CENSUS_TIMEOUT, progress: bool = False) -> Classes:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
-from gdag.dsl.names import spell
+from gdag.dsl.names import listed, spell
 from gdag.reasoner.display.blocks import Block, Table
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.supports.problem import WitnessTable, shared_sources
@@ -108,6 +108,14 @@ def parts(direction: Direction, size: int, deadline: Deadline) -> Iterator[Direc
         if shape not in shapes and lacking(part.g, part.h):
             shapes.add(shape)
             yield part
+
+
+def with_constants(direction: Direction, part: Direction, found: Settled) -> Settled:
+    """Return a refutation on a part as one on the whole."""
+    if part.names == direction.names:
+        return found
+    note = f"Let all nodes but {listed(part.names)} stay constant."
+    return found._replace(argument=[note, *found.argument])
 
 
 def distribution_table(table: WitnessTable) -> Table:

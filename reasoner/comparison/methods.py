@@ -10,6 +10,7 @@ from gdag.asp.children import bounded
 from gdag.deadline import Deadline, OutOfTime
 from gdag.errors import Undecided
 from gdag.reasoner.comparison.direction import Direction, Settled
+from gdag.reasoner.comparison.ordered import by_stored_order
 from gdag.reasoner.comparison.plans import (
     by_any_plan,
     by_inclusion,
@@ -40,6 +41,7 @@ SIMULATION_METHODS: tuple[_Method, ...] = (
     by_any_plan,
     by_local_switch,
     by_separation,
+    by_stored_order,
     by_wider_plan,
     by_switch,
     by_small_support,

@@ -5,8 +5,14 @@ This is the search of `supports/search.py`, with proposals that must have a mode
 
 from gdag.asp.rules import program
 from gdag.deadline import Deadline
-from gdag.reasoner.comparison.direction import Direction, Settled, other_facts, parts
-from gdag.reasoner.comparison.supports import by_support, with_constants
+from gdag.reasoner.comparison.direction import (
+    Direction,
+    Settled,
+    other_facts,
+    parts,
+    with_constants,
+)
+from gdag.reasoner.comparison.supports import by_support
 from gdag.reasoner.supports.counterexamples import Counterexamples
 from gdag.reasoner.supports.search import Proposer, Size
 

@@ -8,13 +8,13 @@ from math import prod
 from typing import Literal, TypedDict
 
 from gdag.deadline import Deadline
-from gdag.dsl.names import listed
 from gdag.errors import Undecided
 from gdag.reasoner.comparison.direction import (
     Direction,
     Settled,
     distribution_table,
     parts,
+    with_constants,
 )
 from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.display.blocks import Block
@@ -49,14 +49,6 @@ def by_stored_table(direction: Direction, deadline: Deadline) -> Settled | None:
     if stop:
         raise stop
     return None
-
-
-def with_constants(direction: Direction, part: Direction, found: Settled) -> Settled:
-    """Return a refutation on a part as one on the whole."""
-    if part.names == direction.names:
-        return found
-    note = f"Let all nodes but {listed(part.names)} stay constant."
-    return found._replace(argument=[note, *found.argument])
 
 
 def by_support(direction: Direction, rows: Sequence[Outcome], deadline: Deadline) -> Settled | None:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdag.dsl.dag import topological_order
+from gdag.reasoner.comparison.ordered import read_tables
 from gdag.reasoner.core.nodes import members, node_set, subsets
 from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.structure.mdag import MDAG
@@ -28,8 +29,7 @@ FOLDER = Path(__file__).parent
 @cache
 def stored_tables() -> Sequence[Sequence[Outcome]]:
     """Return the supports."""
-    lines = (FOLDER / "tables.txt").read_text(encoding="ascii").splitlines()
-    return [[tuple(map(int, word)) for word in line.split()] for line in lines]
+    return read_tables(FOLDER / "tables.txt")
 
 
 def features(graph: MDAG, order: Sequence[int] = ORDERS[0]) -> int:

@@ -16,6 +16,7 @@ _KINDS = {
     "separation": (False, parities.require_separation),
     "agreement": (False, parities.require_agreement),
     "support": (False, refutations.require_support),
+    "ordered-support": (False, refutations.require_ordered_support),
     "switch": (False, refutations.require_switch),
     "verdicts": (False, refutations.require_verdicts),
 }
