@@ -48,6 +48,10 @@ def comparisons(rng: random.Random, rounds: int) -> Iterator[Json]:
         ("A -> B -> C", "A -> B <- C"),
         ("A -> B", "A -> C"),
         ("A -> B", "A -> B -> C"),
+        (
+            "A -> {B C}; B -> {C D}; A <-> {B C}; D <-> {B C}",
+            "B -> {C D}; latent U; U -> {A B C}; D <-> {B C}",
+        ),
         (instrumental, "Q <- P -> R; Q <-> P <-> R"),
         (f"{instrumental}; C -> D", "A <- B -> C -> D; A <-> B <-> C"),
         (

@@ -199,8 +199,8 @@ def _plainly_lacks(g: gdag.Graph, h: gdag.Graph) -> bool:
 
 
 def _lacks(g: gdag.Graph, h: gdag.Graph, proof: Json) -> bool:
-    if proof["kind"] == "switch":
-        # No oracle decides this distribution. It cannot separate a graph from one inside it.
+    if proof["kind"] in ("switch", "ordered-support"):
+        # No oracle decides these distributions. They cannot separate a graph from one inside it.
         (arrows, facets), (theirs, shared) = _projection(g), _projection(h)
         return not (theirs <= arrows and all(any(f <= e for e in facets) for f in shared))
     if proof["kind"] != "support":
