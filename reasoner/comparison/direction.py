@@ -9,6 +9,7 @@ from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import listed, spell
 from gdag.reasoner.display.blocks import Block, Table
 from gdag.reasoner.structure.mdag import MDAG
+from gdag.reasoner.supports.ordered import sources_of
 from gdag.reasoner.supports.problem import WitnessTable, shared_sources
 
 SMALLEST = ("--heuristic=Domain", "--dom-mod=false,show")
@@ -54,11 +55,11 @@ class Settled(NamedTuple):
 
 def other_facts(graph: MDAG) -> str:
     """Return the arrows and sources of a second graph, under names that no library reads."""
-    alone = set(range(len(graph.names))).difference(*graph.facets)
-    sources = [*graph.facets, *([v] for v in sorted(alone))]
     facts = ["#defined other_arrow/2. #defined other_feeds/2."]
     facts += [f"other_arrow({u},{v})." for u, v in graph.arrows]
-    facts += [f"other_feeds({s},{v})." for s, source in enumerate(sources) for v in source]
+    facts += [
+        f"other_feeds({s},{v})." for s, source in enumerate(sources_of(graph)) for v in source
+    ]
     return "".join(facts)
 
 
