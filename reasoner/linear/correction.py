@@ -111,7 +111,7 @@ class Corrector:
         if whole.min() < -slack or abs(miss(whole, unit)).max() > slack:
             raise Inexact
         if not exactly:
-            return Shares(whole, 1)
+            return Shares(np.maximum(whole, 0), 1)
         denominator = table.denominator * scale * unit
         common = reduce(gcd, whole.ravel().tolist(), denominator)
         return Shares(whole // common, denominator // common)

@@ -37,7 +37,10 @@ def exact_mixture(relaxation: Relaxation) -> Mechanisms | Reals:
     start = np.array([fmpq(*weight.as_integer_ratio()) * scale for weight in projector.weights])
     while True:
         columns = np.column_stack([scenario.columns(used), np.ones(len(used))])
-        gram = (columns @ columns.T).astype(int)
+        gram = np.zeros((len(used), len(used)), int)
+        for first in range(0, len(used), 256):
+            scenario.deadline.check()
+            gram[first : first + 256] = columns[first : first + 256] @ columns.T
         weights, unit = solve(gram, _sums(columns, target), scenario.deadline)
         if (falling := weights < 0).any():
             goal = weights * fmpq(1, unit)

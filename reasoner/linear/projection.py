@@ -85,7 +85,7 @@ class Projector:
             found, scores = self.strategies.good(direction, self.used, enough - offset)
             if scores[0] + offset <= enough:
                 return Outcome(direction, scores[0] + offset < room)
-            count = max(30, scenario.rows // 8)
+            count = min(max(30, scenario.rows // 8), 300)
             new = self.strategies.distinct(found[scores + offset > 0])[:count]
             if distance < _NEAR:
                 # The best strategies are alike. Random ones supply the last missing directions.

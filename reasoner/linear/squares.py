@@ -12,6 +12,8 @@ from gdag.reasoner.linear.arrays import Flags, Reals
 
 _MAX_ENTRIES = 2**24
 _SLICE = 2**15
+# A larger basis would take seconds to compute, during which no deadline could be met.
+_RENEWABLE = 1_500
 # A column is dependent if so little of its squared length lies outside the span of the others.
 _DEPENDENT = 1e-11
 
@@ -34,7 +36,7 @@ class Squares:
 
     def solve(self, target: Reals, new: Reals) -> Flags:
         """Come as close to the target as the columns allow, and return which of them are kept."""
-        if self._drops > 4 * self._rank + 50:
+        if self._drops > 4 * self._rank + 50 and self._rank <= _RENEWABLE:
             self._renew()
         old = len(self.weights)
         self._extend(new)

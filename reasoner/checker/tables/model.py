@@ -21,7 +21,8 @@ from gdag.reasoner.checker.reading import field, items, require, typed
 IN_C = True
 
 _MAX_WORLDS = 2**21
-_NUMBER = re.compile(r"[0-9]{1,100000}(/[1-9][0-9]{0,100000})?")
+_MAX_DIGITS = 200_000
+_NUMBER = re.compile(r"[0-9]+(/[1-9][0-9]*)?")
 
 
 class _Node(NamedTuple):
@@ -57,6 +58,8 @@ def _distribution(written: Any) -> tuple[list[int], int]:
     pairs = []
     for text in typed(written, list, "a distribution"):
         require(isinstance(text, str) and _NUMBER.fullmatch(text), 'numbers are written as "1/4"')
+        if len(text) > _MAX_DIGITS:
+            raise TooLarge(f"the checker takes fractions of up to {_MAX_DIGITS:,} digits")
         top, _, bottom = text.partition("/")
         # `int` refuses long text.
         pairs.append((int(Decimal(top)), int(Decimal(bottom or 1))))
