@@ -24,7 +24,8 @@ class Task:
     """A table that breaks none of the graph's independences, and any inequality that it breaks.
 
     `in_i` is whether it obeys them exactly. `possible` holds the values of `in_C` that may still
-    be proved, and `report` tells a waiting user what is being tried.
+    be proved, and `report` tells a waiting user what is being tried. Once a complete method has
+    run, the others need not be `thorough`.
     """
 
     dag: GDAG
@@ -34,6 +35,7 @@ class Task:
     deadline: Deadline
     possible: set[bool]
     report: Callable[[str], None]
+    thorough: bool = True
     cleanup: ExitStack = field(default_factory=ExitStack)
 
     @cached_property

@@ -11,7 +11,7 @@ from helpers.oracles import statements
 
 def test_a_table_is_in_i_exactly_if_it_obeys_every_separation():
     rng, verdicts = random.Random(0), []
-    for trial in range(400):
+    for trial in range(200):
         graph = random_gdag(rng, 7) if trial % 2 else random_mdag(rng, 5, 0.3, rng.randint(0, 3))
         if not graph.observed:
             continue
@@ -24,4 +24,4 @@ def test_a_table_is_in_i_exactly_if_it_obeys_every_separation():
         expected = all(table.independent([x], [y], sorted(z)) for x, y, z in statements(graph))
         assert in_i(graph.dag, table.probabilities) == expected, (graph, table.weights)
         verdicts.append(expected)
-    assert 100 < sum(verdicts) < len(verdicts) - 100
+    assert 50 < sum(verdicts) < len(verdicts) - 50

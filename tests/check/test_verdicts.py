@@ -85,7 +85,7 @@ def test_no_classical_table_is_refuted_however_it_is_written(seed):
     graph = gdag.load(models[seed]) if seed < 8 else random_mdag(rng, 4, facets=2)
     table = random_classical(rng, graph, zeros=seed % 3 == 0)
     for written in (table, rounded(table, rng.randint(3, 6)), sample(rng, table, 2000)):
-        found = gdag.check(graph, written, timeout=1)
+        found = gdag.check(graph, written, timeout=0.5)
         assert found.in_C is not False, found
 
 
@@ -130,7 +130,7 @@ def test_the_quantum_tables_of_gap_are_refuted(model):
     [
         *[("chsh-tsirelson", 3), ("chsh-pr-half", 4), ("i3322", 5), ("cglmp-3-local", 4)],
         *[("bonet", 4), ("verma", 4), ("bilocal-swapping", 5), ("triangle-w-85", 4)],
-        *[("triangle-w-59", 4), ("mermin-5-local", 6)],
+        *[("triangle-w-59", 4), ("mermin-3", 5)],
     ],
 )
 def test_a_rounded_table_keeps_its_verdict(name, places):

@@ -70,6 +70,8 @@ def search(task: Task) -> Iterator[Finding | None]:
         if search.excess:
             yield Note(f"A linear program was left out, because it needs {search.excess}.")
         yield None
+        if not task.thorough:
+            return
 
 
 METHOD = Method("entropies", (False,), search)

@@ -24,6 +24,7 @@ def search(task: Task) -> Iterator[Finding]:
     from gdag.reasoner.linear.verma import unequal
 
     task.report("mixtures of response functions")
+    complete = all(len(district.sources) == 1 for district in task.districts.hidden)
     for district in task.districts.hidden:
         if len(district.sources) > 1 or len(district.network.conditionals(district.nodes)) > 1:
             with suppress(TooLarge):
@@ -32,7 +33,9 @@ def search(task: Task) -> Iterator[Finding]:
         try:
             yield from _decide(district)
         except (TooLarge, Inexact) as stop:
+            complete = False
             yield gave_up(stop)
+    task.thorough = not complete
     yield from whole_model(task)
 
 
