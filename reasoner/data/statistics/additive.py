@@ -103,6 +103,11 @@ def _powers(z: Term, rows: Index) -> Floats:
     return np.concatenate([values * values, values * values * values])
 
 
+def _twists(first: Term, second: Term, rows: Index) -> Floats:
+    a, b = first(rows), second(rows)
+    return np.concatenate([a * a * b, a * b * b])
+
+
 def _wiggles(z: Number, rows: Index) -> Floats:
     """Return what a spline adds to a cubic."""
     return spline(z, _PIECES, rows)[2:-2]
@@ -121,17 +126,25 @@ class _Sums:
         self.size = size = len(next(iter(columns.values())).values)
         lines = {v: line(column.ranked) for v, column in columns.items()}
         terms: dict[object, Term] = dict(lines.items())
+        # The share of a column that differences between a number's values could explain unseen.
+        self.unseen = dict.fromkeys(given, 0.0)
         for v in given:
             z = columns[v].ranked
+            if v not in codes and not z.levels and z.codes:
+                self.unseen[v] = (
+                    3 * sqrt(2 * min(z.codes.levels, MAX_INDICATORS)) / min(size, _ROWS)
+                )
             if v in codes and z.codes:
                 terms[v, v] = line(z.codes)
             elif not z.levels and z.ordered[0] < z.ordered[-1]:
                 terms[v, v] = partial(_powers, lines[v])
                 terms[v,] = partial(_wiggles, Number(lines[v], z.ordered))
-        for a, b in combinations(given, 2):
+        for a, b in combinations(sorted(given), 2):
+            if not columns[a].levels and not columns[b].levels:
+                terms[a, b, b] = partial(_twists, lines[a], lines[b])
             width = max(columns[a].levels - 1, 1) * max(columns[b].levels - 1, 1)
             if width <= _MOST_PRODUCTS:
-                terms[min(a, b), max(a, b)] = partial(product, lines[a], lines[b])
+                terms[a, b] = partial(product, lines[a], lines[b])
         blocks = [term(choosing_rows(size, _ROWS)) for term in terms.values()]
         ends = np.cumsum([len(block) for block in blocks]).tolist()
         self.places = {k: range(e - len(b), e) for k, b, e in zip(terms, blocks, ends, strict=True)}
@@ -158,7 +171,8 @@ class _Sums:
         pairs = [*combinations(given, 2), *zip(given, given, strict=True)]
         terms = straight + [i for pair in pairs for i in self.places.get(pair, ())]
         coarse = len(terms)
-        terms += [i for v in given for i in self.places.get((v,), ())]
+        fine = [*zip(given), *((a, b, b) for a, b in combinations(given, 2))]
+        terms += [i for key in fine for i in self.places.get(key, ())]
         df, k, spare = len(x) * len(y), len(terms), self.size - 1 - len(terms)
         if spare < max(ROWS_PER_DEGREE * df, self.size / 2):
             return unsettled
@@ -178,6 +192,7 @@ class _Sums:
         caught = (white @ factor[k:, len(straight) : k]) ** 2 - 1 / spare
         bent = caught @ np.repeat(_MISSED, [coarse - len(straight), k - coarse])
         missed = sqrt(max(bent[: len(x)].sum(), 0) * max(bent[len(x) :].sum(), 0))
+        missed += sum(self.unseen[v] for v in given)
         slopes = np.linalg.solve(factor[:k, :k].T, factor[k:, :k].T)
         weights = white @ np.hstack([-slopes.T, np.eye(len(left))])
         squares = (weights.astype(np.float32) @ self.some[at]) ** 2

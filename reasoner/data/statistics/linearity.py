@@ -5,7 +5,7 @@ so heavy that one row could make a correlation.
 """
 
 from itertools import product
-from math import sqrt
+from math import log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,8 @@ from gdag.reasoner.data.statistics.terms import line
 _HARMLESS = 0.3
 _HEAVY = 0.3
 _CURVES = 6
+_SURE = 2.5
+_NARROW = 40
 _AT_ONCE = 16
 
 
@@ -55,11 +57,18 @@ class Linearity:
             for i, v in enumerate(part):
                 codes = sample.columns[v].codes
                 if codes:
-                    grouped = _grouped(values, codes.values[rows], linear[i] + curved[i], harmless)
-                    bent[i] |= grouped
-                    if grouped.any():
+                    score = _grouped(values, codes.values[rows], linear[i] + curved[i], harmless)
+                    # Faint differences add up over codes. A narrow table can afford false alarms.
+                    bent[i] |= score > (0.3 if count <= _NARROW else _SURE)
+                    if score.max() > _SURE:
                         self.codes.add(v)
             self._misfit[np.ix_(numeric, part)] = bent[:, : len(numeric)].T
+        self._misfit[numeric] |= _curved_in_sums(values, harmless)[: len(numeric), None]
+        if count <= _NARROW:
+            # A curve in several causes may show in no pair, but it seldom leaves a normal column.
+            skews = used * np.einsum("ij,ij->i", squares, values)[: len(numeric)] ** 2
+            odd = _exceeds(used * (skews / 6 + tails**2 / 24), 2, harmless / 2)
+            self._misfit[numeric] |= odd[:, None]
 
     def fits(self, queries: Queries) -> NDArray[np.bool_]:
         """Return which of these tests on numbers may use Fisher's z."""
@@ -93,23 +102,36 @@ def _shares(values: Floats, squares: Floats, given: Floats) -> tuple[Floats, Flo
     return explained[:, 1], explained[:, 2:].sum(1), uneven.sum(1)
 
 
-def _grouped(
-    values: Floats, codes: NDArray[np.intp], smooth: Floats, harmless: float
-) -> NDArray[np.bool_]:
-    """Return which lines differ between codes by more than the share that a curve explains."""
+def _curved_in_sums(values: Floats, harmless: float) -> NDArray[np.bool_]:
+    """Return which lines are curved in their own linear prediction from all the others."""
+    count, rows = values.shape
+    if count < 3 or 4 * count > rows:
+        return np.zeros(count, bool)
+    precision = np.linalg.inv(values @ values.T + 1e-6 * np.eye(count))
+    left = precision / precision.diagonal()[:, None] @ values
+    fit = _unit(values - left)
+    chi_square = np.zeros(count)
+    for shape in (fit * fit, np.tanh(2 * sqrt(rows) * fit)):
+        shape = shape - shape.mean(1, keepdims=True)
+        shape -= np.einsum("ij,ij->i", shape, fit)[:, None] * fit
+        chi_square += rows * np.einsum("ij,ij->i", _unit(shape), _unit(left)) ** 2
+    return _exceeds(chi_square, 2, harmless + 2 * log(count))
+
+
+def _grouped(values: Floats, codes: NDArray[np.intp], smooth: Floats, harmless: float) -> Floats:
+    """Return how far each line differs between codes beyond a curve, in standard deviations."""
     sizes = np.bincount(codes)
     levels = int(np.count_nonzero(sizes))
     between = means(values, codes, len(sizes)) ** 2 @ sizes
     within = np.maximum(1 - between, 1e-9) / max(len(codes) - levels, 1)
     df = max(levels - 2 - _CURVES, 0)
     # With few rows for each code, the variance within them is uncertain too.
-    return _exceeds(
-        (between - smooth) / within, df, harmless + df * sqrt(8 / max(len(codes) - levels, 1))
-    )
+    spread = sqrt(2 * max(df, 1) * (1 + df / max(len(codes) - levels, 1)))
+    return np.asarray(((between - smooth) / within - df - harmless) / spread)
 
 
 def _exceeds(chi_square: Floats, df: int, harmless: float) -> NDArray[np.bool_]:
-    return chi_square > max(df, 0) + 2.5 * sqrt(2 * max(df, 1)) + harmless
+    return chi_square > max(df, 0) + _SURE * sqrt(2 * max(df, 1)) + harmless
 
 
 def _unit(lines: Floats) -> Floats:

@@ -40,6 +40,8 @@ _HARMLESS, _SLIGHT = 0.15, 0.01
 _SIGNIFICANT, _COSTLY = 1.9, 5
 # Once curves have explained this share, the table is clearly not linear.
 _CLEAR = 0.17
+# The best of all jumps needs this much, and more for each number that may have one.
+_JUMP = 2.75
 _PASSES = 3
 # Up to so many rows, the rows limit the terms; and up to so many, codes cost too little to test.
 _SMALL, _CHEAP = 300, 20_000
@@ -59,9 +61,7 @@ class Regression:
         self._gained, self.indices = 0.0, list[Number]()
         self.rows = choosing_rows(self.size)
         self.ends = [tamed(end, given, self.rows) for end in ends]
-        self._ranked = any(
-            old is not new is old.ranked for new, old in zip(self.ends, ends, strict=True)
-        )
+        self._ranked = any(new is not old for new, old in zip(self.ends, ends, strict=True))
         self._ends = [line(column)(self.rows) for column in self.ends]
         numbers = [column for column in given if not column.levels]
         categories = [column for column in given if column.levels]
@@ -123,7 +123,7 @@ class Regression:
             )
             before, cost = self._gained, 0 if self._gained > _CLEAR else _COSTLY
             for z in numbers:
-                self._offer_step(z, needed + 1)
+                self._offer_step(z, min(needed + 1, _JUMP + len(numbers) / 7))
             single = [self._refine(family, needed, cost, patience=4) for family in single]
             paired = [self._refine(family, rarer + 0.3, cost, patience=1) for family in paired]
             coded = [offer for offer in coded if not self._offer(*offer)]
@@ -212,7 +212,7 @@ class Regression:
         lines = self._centred(np.concatenate([line(z)(self.rows), *self._ends]))
         gram = lines @ lines.T
         trends = gram[0, 1:] ** 2 * lines.shape[1] > 12 * gram[0, 0] * gram.diagonal()[1:]
-        return 3.0 if trends.any() else 1.4
+        return 3.0 if trends.any() and self.size <= _CHEAP else 1.4
 
     def _groups(self, codes: Column, needed: float) -> bool:
         """Return whether a column of many codes explains what the regression has left."""

@@ -20,6 +20,7 @@ from gdag.reasoner.data.statistics.terms import (
 )
 
 _BLOCK = 2**16
+_ROUNDS = 5
 
 
 def tamed(end: Column, given: Sequence[Column], rows: Index) -> Column:
@@ -46,14 +47,21 @@ def tamed(end: Column, given: Sequence[Column], rows: Index) -> Column:
 
 def _linear_fit(values: Floats, lines: Floats) -> tuple[Floats, Floats, float]:
     """Return the slopes, the residuals, and a measure of how those vary with the fit."""
-    lines, values = lines - lines.mean(1, keepdims=True), values - values.mean()
-    white = whitening(lines @ lines.T, DETERMINED * len(values))
-    slopes = values @ lines.T @ white.T @ white
-    fit = slopes @ lines
-    left, shape = values - fit, np.tanh(fit / (fit.std() or 1))
+    weights = np.ones(len(values))
+    # Reweighting keeps the largest residuals from tilting the fit.
+    for _ in range(_ROUNDS):
+        share = weights / weights.sum()
+        centred = lines - (lines @ share)[:, None]
+        white = whitening(centred * share @ centred.T, DETERMINED)
+        slopes = (values * share) @ centred.T @ white.T @ white
+        fit = slopes @ centred
+        left = values - values @ share - fit
+        weights = 1 / (1 + (left / (np.abs(left).mean() or 1)) ** 2)
+    left, shape = left - left.mean(), np.tanh(fit / (fit.std() or 1))
     shapes = np.array([shape, shape**2])
     shapes -= shapes.mean(1, keepdims=True)
     basis = whitening(shapes @ shapes.T, DETERMINED * len(values)) @ shapes
     tame = np.arcsinh(left / (np.abs(left).mean() or 1))
     bent, uneven = (((basis @ r) ** 2).sum() / (r.var() or 1) for r in (tame, np.abs(tame)))
-    return slopes, left, float(bent + uneven / 3)
+    # Uneven noise is allowed for, but a curve must be found, so it counts for far more.
+    return slopes, left, float(bent + uneven / 50)
