@@ -18,6 +18,8 @@ from gdag.reasoner.checker.causal import CausalGraph
 from gdag.reasoner.checker.kinds import levelled_table
 from gdag.reasoner.core.confirm import Rejected
 from gdag.reasoner.criteria.apply import apply
+from gdag.reasoner.enumeration.decide import Decider
+from gdag.reasoner.enumeration.packed import encode
 from gdag.reasoner.structure import projection
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.supports import ordered
@@ -176,6 +178,13 @@ def test_the_search_finds_five_rows_for_open_1_and_what_it_prints_can_be_listed(
     assert len(result.certificate["levels"]) == 5
     entry = re.search(r"listed\(1,.*?\)\)\)\.", str(result), re.S)[0]
     assert gdag.classify(graph, only=[], rules=listing(tmp_path, entry)).verified
+
+
+@pytest.mark.parametrize(("outcomes", "settled"), [(4, 0), (5, 1)])
+def test_a_census_searches_for_ordered_supports_from_five_outcomes_on(outcomes, settled):
+    triangle = encode(projection.mdag(gdag.load("triangle").dag))
+    decider = Decider([criterion_named("ordered-support")], True, outcomes)
+    assert len(decider.decide([triangle], NEVER)) == settled
 
 
 def listing(folder, entry):
