@@ -15,10 +15,11 @@ def levels(network: Network, district: NodeTuple) -> list[tuple[float, dict[int,
     sources = network.sources(district)
 
     def bits(copies: dict[int, int]) -> float:
+        # The copies of a constant node take as long to place as those of any other.
         return sum(
             prod(copies[s] for s in network.sources([v]))
             * network.cells(network.parents[v])
-            * log2(network.sizes[v])
+            * log2(max(network.sizes[v], 2))
             for v in district
         )
 

@@ -11,6 +11,7 @@ import gdag
 from gdag.deadline import NEVER
 from gdag.reasoner.linear.elimination import elimination_order, maximise
 from gdag.reasoner.linear.famous import famous
+from gdag.reasoner.linear.levels import levels
 from gdag.reasoner.linear.network import Network, Part
 from gdag.reasoner.linear.scenario import Scenario
 from gdag.reasoner.structure.projection import mdag
@@ -101,3 +102,9 @@ def test_elimination_finds_the_maximum_of_all_assignments():
         }
         top, values = maximise(tables, elimination_order(tables, sizes), sizes, NEVER)
         assert top == max(scores.values()) == scores[tuple(values)]
+
+
+def test_constant_nodes_do_not_make_large_inflations_look_small():
+    triangle = gdag.load("triangle")
+    constant, binary = network(triangle, A=1, B=1, C=1), network(triangle)
+    assert levels(constant, (0, 1, 2)) == levels(binary, (0, 1, 2))
