@@ -4,7 +4,11 @@
 % nodes is written as a number, with bit V for node V.
 
 observed(0..n-1).
-face(F) :- F = 1..2**n-1, F & (F-1) != 0.
+
+% Where only facets of two nodes will be assumed, the others need not be ground.
+#defined only_pairs/0.
+face(2**U + 2**V) :- observed(U), observed(V), U < V.
+face(F) :- F = 1..2**n-1, F & (F-1) != 0, not only_pairs.
 
 { arrow(U, V) } :- observed(U), observed(V), U < V.
 
