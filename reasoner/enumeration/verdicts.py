@@ -18,7 +18,8 @@ _REMEMBERED = 50_000
 
 def is_graphical(criterion: Criterion) -> bool:
     """Return whether each model of a criterion is a proof, not just a witness to try."""
-    return not (criterion.certificate and kind_named(criterion.certificate).proposes)
+    proposes = criterion.certificate and kind_named(criterion.certificate).proposes
+    return not (criterion.search or proposes)
 
 
 class Verdicts:

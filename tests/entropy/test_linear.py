@@ -36,7 +36,8 @@ def test_a_failed_run_settles_nothing():
 
 @pytest.mark.usefixtures("failing")
 def test_check_goes_on_to_supports_after_a_failed_run():
-    assert gdag.check(TRIANGLE, "B = A; C = A").certificate["kind"] == "support"
+    found = gdag.check(TRIANGLE, "B = A; C = A", only=["entropies", "supports"])
+    assert found.certificate["kind"] == "support"
 
 
 def test_one_failed_run_is_tried_again(monkeypatch):
