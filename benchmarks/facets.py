@@ -32,13 +32,13 @@ def gdag_facets(model: str, values: dict[str, int]) -> Callable[[], Any]:
 def _points(model: str, values: dict[str, int]) -> list[list[int]]:
     import gdag
     from gdag.deadline import NEVER
-    from gdag.reasoner.inequalities.district import District
+    from gdag.reasoner.inequalities.district import DistrictPolytope
     from gdag.reasoner.linear.network import Network
     from gdag.reasoner.structure.projection import mdag
 
     graph = mdag(gdag.load(model).dag)
     network = Network(graph, [range(values.get(name, 2)) for name in graph.names], NEVER)
-    return District(network, graph.facets[0]).points.tolist()
+    return DistrictPolytope(network, graph.facets[0]).points.tolist()
 
 
 def ppl_facets(model: str, values: dict[str, int]) -> Callable[[], int]:

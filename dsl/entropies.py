@@ -25,7 +25,7 @@ _LETTERS = {chr(0x3B1 + i): name for i, name in enumerate(_GREEK.split()) if nam
 _LETTERS |= {c: _LETTERS[c.lower()].title() for c in "ΓΔΘΛΞΠΣΥΦΨΩ"}
 
 
-class Term(NamedTuple):
+class EntropyTerm(NamedTuple):
     """I(x:y|given), or H(x|given) if `y` is empty, with the nodes of `setting` held.
 
     With a `third` set it is I(x:y:third|given): I(x:y|given) less I(x:y|third,given), which can
@@ -46,7 +46,9 @@ class Term(NamedTuple):
     def entropies(self) -> list[tuple[frozenset[str], int]]:
         """Return the joint entropies whose signed sum this is."""
         if self.third:
-            plain, within = (Term(self.x, self.y, self.given + more) for more in ((), self.third))
+            plain, within = (
+                EntropyTerm(self.x, self.y, self.given + more) for more in ((), self.third)
+            )
             return plain.entropies() + [(nodes, -sign) for nodes, sign in within.entropies()]
         z = frozenset(self.given)
         signed = [(z.union(self.x), 1), (z, -1)]
@@ -78,7 +80,7 @@ def write_term(sets: Sequence[list[str]], given: list[str], on: str = ":", bar: 
     return f"{head}{bar}{','.join(given)})" if given else f"{head})"
 
 
-Sum = tuple[tuple[Fraction, Term | None], ...]
+Sum = tuple[tuple[Fraction, EntropyTerm | None], ...]
 """Terms with their coefficients. None stands for one bit, in a constant."""
 
 
@@ -91,7 +93,7 @@ class Inequality:
     right: Sum
 
     @property
-    def terms(self) -> list[Term]:
+    def terms(self) -> list[EntropyTerm]:
         """The terms of both sides."""
         return [term for _, term in self.left + self.right if term]
 
@@ -107,12 +109,14 @@ class Inequality:
 
     def latex(self) -> str:
         """Return the inequality for LaTeX's math mode, with amsmath."""
-        left, right = (_sum(side, _latex_number, Term.latex) for side in (self.left, self.right))
+        left, right = (
+            _sum(side, _latex_number, EntropyTerm.latex) for side in (self.left, self.right)
+        )
         relation = {"<=": r"\leq", ">=": r"\geq", "=": "="}[self.relation]
         return f"{left} {relation} {right}"
 
 
-def _sum(terms: Sum, number: Callable[[Fraction], str], write: Callable[[Term], str]) -> str:
+def _sum(terms: Sum, number: Callable[[Fraction], str], write: Callable[[EntropyTerm], str]) -> str:
     text = ""
     for weight, term in terms:
         factors = [number(abs(weight))] if abs(weight) != 1 or not term else []

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from gdag.dsl.entropies import Inequality, Sum, Term
+from gdag.dsl.entropies import EntropyTerm, Inequality, Sum
 from gdag.dsl.names import listed, spell, unquote
 from gdag.dsl.values import Value, as_value
 from gdag.errors import InputError, LimitError, Place, suggestion
@@ -112,7 +112,7 @@ class _Reader:
         return parts
 
     def sum(self, *parts: Any) -> Sum:
-        terms, sign = list[tuple[Fraction, Term | None]](), 1
+        terms, sign = list[tuple[Fraction, EntropyTerm | None]](), 1
         for part in parts:
             if isinstance(part, Token):
                 sign = 1 if part == "+" else -1
@@ -154,7 +154,7 @@ class _Reader:
             message = "H takes one set of nodes and I two or three: H(A,B|C), I(A:B|C), I(A:B:C)"
             raise InputError(message, place)
         x, y, third, *_ = *map(tuple, sets), (), ()
-        term = Term(x, y, tuple(given), tuple(sorted(held.items())), third)
+        term = EntropyTerm(x, y, tuple(given), tuple(sorted(held.items())), third)
         if both := held.keys() & term.nodes:
             raise InputError(
                 f"{spell(min(both))} is held at a value here, so it cannot vary", place

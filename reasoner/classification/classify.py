@@ -18,8 +18,8 @@ from gdag.asp.criterion import Criterion, criteria, criterion_named
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline
 from gdag.dsl.diagram import Diagram
 from gdag.files import StrPath
-from gdag.reasoner.classification.result import Attempt, Claim, Classification, Verdict
-from gdag.reasoner.classification.search import Search
+from gdag.reasoner.classification.result import Attempt, Classification, RuleVerdict, Verdict
+from gdag.reasoner.classification.search import CriteriaSearch
 from gdag.reasoner.classification.supplied import try_supplied
 from gdag.reasoner.criteria.apply import within_limits
 from gdag.reasoner.structure.graph import GraphLike, as_graph
@@ -68,7 +68,7 @@ def _built_in(
     every: bool,
     against: Diagram | None,
 ) -> Classification:
-    search = Search(graph.dag, chosen, deadline)
+    search = CriteriaSearch(graph.dag, chosen, deadline)
     notes = [] if against is None else [try_supplied(search, against)]
     if every:
         search.exhaustively()
@@ -85,7 +85,7 @@ def _built_in(
 
 
 def _weighed(
-    result: Classification, attempts: Sequence[Attempt], claims: Sequence[Claim]
+    result: Classification, attempts: Sequence[Attempt], claims: Sequence[RuleVerdict]
 ) -> Classification:
     """Add what users' criteria said. A claim never displaces a verified verdict."""
     unverified = tuple(claim for claim in claims if not claim.certificate)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from gdag.asp.children import in_child
 from gdag.deadline import Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
-from gdag.reasoner.classification.result import Attempt, Claim
+from gdag.reasoner.classification.result import Attempt, RuleVerdict
 from gdag.reasoner.user_rules.apply import finding_on
 from gdag.reasoner.user_rules.blame import blaming, suspect
 from gdag.reasoner.user_rules.load import UserCriterion
@@ -13,7 +13,7 @@ from gdag.reasoner.user_rules.load import UserCriterion
 
 def apply_own(
     criteria: Sequence[UserCriterion], dag: GDAG, deadline: Deadline
-) -> Iterator[tuple[Attempt, Claim | None]]:
+) -> Iterator[tuple[Attempt, RuleVerdict | None]]:
     """Yield what each criterion says. Together they may use half of the time."""
     budget = deadline.within(deadline.remaining / 2)
     for i, criterion in enumerate(criteria):
@@ -32,5 +32,5 @@ def apply_own(
             yield Attempt(name, "silent", "it does not apply to this graph"), None
         else:
             path, source = criterion.file.path, criterion.source
-            claim = Claim(criterion.name, path, criterion.proves, source, certificate, note)
+            claim = RuleVerdict(criterion.name, path, criterion.proves, source, certificate, note)
             yield Attempt(name, "fired" if certificate else "claimed"), claim

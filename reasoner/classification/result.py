@@ -43,7 +43,7 @@ class Attempt(NamedTuple):
     note: str = ""
 
 
-class Claim(NamedTuple):
+class RuleVerdict(NamedTuple):
     """The verdict of a criterion in a user's file: with a checked certificate, or why not."""
 
     criterion: str
@@ -70,7 +70,7 @@ class Classification(Result):
     tried: tuple[Attempt, ...] = ()
     shows_tried: bool = False
     file: str | None = None
-    claims: tuple[Claim, ...] = ()
+    claims: tuple[RuleVerdict, ...] = ()
 
     @property
     def claimed_by(self) -> str | None:
@@ -78,7 +78,7 @@ class Classification(Result):
         return None if self.verified else self.file
 
     @property
-    def clashes(self) -> tuple[Claim, ...]:
+    def clashes(self) -> tuple[RuleVerdict, ...]:
         """The claims that contradict a verified verdict, or else one another."""
         return tuple(claim for claim in self.claims if claim.verdict != self.verdict)
 
@@ -143,7 +143,7 @@ class Classification(Result):
             notes = "note" if any(attempt.note for attempt in self.tried) else ""
             yield Table(("criterion", "outcome", notes), self.tried)
 
-    def _about(self, claim: Claim) -> str:
+    def _about(self, claim: RuleVerdict) -> str:
         said = f"{claim.criterion} in {claim.file} claims that the graph is {claim.verdict}"
         if claim.verdict == self.verdict:
             return f"The criterion {said}. That claim is not verified, since {claim.note}."

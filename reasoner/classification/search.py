@@ -18,7 +18,7 @@ _WORTH = {"not needed": 0, "too large": 1, "silent": 2, "out of time": 3, "fired
 _BRIEFLY = SearchOptions(outcomes=4)
 
 
-class Proof(NamedTuple):
+class Certified(NamedTuple):
     """A checked certificate for the whole graph."""
 
     criterion: Criterion
@@ -42,18 +42,18 @@ def outcome_of(cause: Exception) -> str:
     return "out of time" if isinstance(cause, OutOfTime) else "too large"
 
 
-class Search:
+class CriteriaSearch:
     """One graph's classification in progress."""
 
     def __init__(self, dag: GDAG, chosen: Sequence[Criterion], deadline: Deadline) -> None:
         self.dag, self.chosen, self.deadline = dag, chosen, deadline
         self.outcomes: dict[str, str] = {}
-        self.proofs: list[Proof] = []
+        self.proofs: list[Certified] = []
         self._found_parts: list[GDAG] = []
         self._more_parts: Iterator[GDAG] | None = None
 
     @property
-    def best(self) -> Proof | None:
+    def best(self) -> Certified | None:
         """The first proof with a plain witness, or else that is complete, or else the first."""
         return max(self.proofs, key=lambda p: (p.complete, not p.kind.extreme), default=None)
 
@@ -92,7 +92,7 @@ class Search:
         if len({proof.criterion.proves for proof in self.proofs}) > 1:
             raise BugError(f"both verdicts were proved. Please report:\n{Graph.from_dag(self.dag)}")
 
-    def _plainer_witness(self, proof: Proof) -> None:
+    def _plainer_witness(self, proof: Certified) -> None:
         """Look briefly for a small support on the nodes of a witness with extreme probabilities."""
         certificate, support = proof.certificate, criterion_named("support")
         if proof.kind.extreme and support in self.chosen and support.name not in self.outcomes:
@@ -102,7 +102,7 @@ class Search:
 
     def _try(
         self, criterion: Criterion, target: GDAG, options: SearchOptions | None = None
-    ) -> Proof | None:
+    ) -> Certified | None:
         if self.outcomes.get(criterion.name) == "fired":
             return None
         if not criterion.fits(target.n_observed):
@@ -125,7 +125,7 @@ class Search:
         self._record(criterion, "fired" if certificate else "silent")
         if not certificate:
             return None
-        self.proofs.append(Proof(criterion, certificate))
+        self.proofs.append(Certified(criterion, certificate))
         if not self.proofs[-1].complete:
             self.deadline = self.deadline.within(max(1.0, self.deadline.remaining / 4))
         return self.proofs[-1]

@@ -7,12 +7,12 @@ from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import in_order, listed
 from gdag.errors import InputError, Undecided
 from gdag.reasoner.classification.result import Attempt
-from gdag.reasoner.classification.search import Proof, Search, outcome_of
+from gdag.reasoner.classification.search import Certified, CriteriaSearch, outcome_of
 from gdag.reasoner.criteria.apply import confirm, find_in_time
 from gdag.reasoner.criteria.kinds.hlp import Simulation
 
 
-def try_supplied(search: Search, k: Diagram) -> Attempt:
+def try_supplied(search: CriteriaSearch, k: Diagram) -> Attempt:
     """Add the proof that K gives to the search, and say what came of it."""
     dag, skeleton, name = search.dag, criterion_named("skeleton"), "skeleton, with your K"
     k.dag.refuse_selection("the skeleton method")
@@ -32,5 +32,5 @@ def try_supplied(search: Search, k: Diagram) -> Attempt:
         confirm(dag, certificate, skeleton.proves, search.deadline)
     except Undecided as cause:
         return Attempt(name, outcome_of(cause))
-    search.proofs.append(Proof(skeleton, certificate))
+    search.proofs.append(Certified(skeleton, certificate))
     return Attempt(name, "fired")

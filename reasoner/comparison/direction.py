@@ -45,7 +45,7 @@ class Direction(NamedTuple):
         return numbered_facts(both) + "".join(twins)
 
 
-class Settled(NamedTuple):
+class DirectionAnswer(NamedTuple):
     """Whether G simulates H, with the certificate and the argument for a reader."""
 
     simulates: bool
@@ -111,7 +111,9 @@ def parts(direction: Direction, size: int, deadline: Deadline) -> Iterator[Direc
             yield part
 
 
-def with_constants(direction: Direction, part: Direction, found: Settled) -> Settled:
+def with_constants(
+    direction: Direction, part: Direction, found: DirectionAnswer
+) -> DirectionAnswer:
     """Return a refutation on a part as one on the whole."""
     if part.names == direction.names:
         return found

@@ -9,7 +9,7 @@ from typing import TypeVar
 from gdag.asp.children import bounded
 from gdag.deadline import Deadline, OutOfTime
 from gdag.errors import Undecided
-from gdag.reasoner.comparison.direction import Direction, Settled
+from gdag.reasoner.comparison.direction import Direction, DirectionAnswer
 from gdag.reasoner.comparison.ordered import by_stored_order
 from gdag.reasoner.comparison.plans import (
     by_any_plan,
@@ -31,7 +31,7 @@ from gdag.reasoner.comparison.verdicts import by_uninteresting, by_verdicts
 from gdag.reasoner.core.confirm import confirm
 
 T = TypeVar("T")
-_Method = Callable[[Direction, Deadline], Settled | None]
+_Method = Callable[[Direction, Deadline], DirectionAnswer | None]
 
 SIMULATION_METHODS: tuple[_Method, ...] = (
     by_plan_in_order,
@@ -59,9 +59,9 @@ _TOO_LARGE = "Some methods were skipped, since the graphs are past their size li
 def both_directions(blank: Comparison, forward: Direction, deadline: Deadline) -> Comparison:
     """Return a comparison with as much filled in as the methods and the time allow."""
     directions = (forward, forward.reversed())
-    found: dict[int, Settled] = {}
+    found: dict[int, DirectionAnswer] = {}
 
-    def record(side: int, settled: Settled | None) -> None:
+    def record(side: int, settled: DirectionAnswer | None) -> None:
         if settled:
             alone = replace(blank, directions=(None, settled) if side else (settled, None))
             confirm(alone.to_json(), Deadline(max(_CHECKING, deadline.remaining)))

@@ -14,7 +14,7 @@ from gdag.asp.rules import program
 from gdag.asp.solver import Solver
 from gdag.deadline import Deadline
 from gdag.dsl.names import listed, spell
-from gdag.reasoner.comparison.direction import Direction, Settled, parts, with_constants
+from gdag.reasoner.comparison.direction import Direction, DirectionAnswer, parts, with_constants
 from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.display.blocks import Block, Table
 from gdag.reasoner.structure.mdag import MDAG
@@ -39,7 +39,7 @@ class SeparatingOrder(TypedDict):
     gives: list[int]
 
 
-def by_stored_order(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_stored_order(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Refute by a stored ordered support on four nodes, while the others stay constant."""
     tables = read_tables(Path(__file__).with_name("ordered.txt"))
     for part in parts(direction, _NODES, deadline):
@@ -60,7 +60,7 @@ def read_tables(path: Path) -> list[list[Outcome]]:
 
 def _by_any(
     direction: Direction, tables: Sequence[Sequence[Outcome]], deadline: Deadline
-) -> Settled | None:
+) -> DirectionAnswer | None:
     g, h = direction.g, direction.h
     for k in sorted(set(map(len, tables))):
         in_g, in_h = (Labellings(graph, range(k), (), deadline) for graph in (g, h))
@@ -97,7 +97,7 @@ def ordered_worlds(graph: MDAG, k: int) -> str:
     return program("comparison/ordered") + "".join(facts)
 
 
-def _settled(direction: Direction, rows: Sequence[Outcome], deadline: Deadline) -> Settled:
+def _settled(direction: Direction, rows: Sequence[Outcome], deadline: Deadline) -> DirectionAnswer:
     h, k = direction.h, len(rows)
     solver = Solver(ordered_worlds(h, k), options=[f"--const=k={k}"], deadline=deadline)
     barred = filter(None, (solver.literal(*atom) for atom in sorted(_roots(h, rows))))
@@ -109,7 +109,7 @@ def _settled(direction: Direction, rows: Sequence[Outcome], deadline: Deadline) 
         sources=[list(h.dag.named(fed)) for fed in sources_of(h)],
         gives=[row for _, row in sorted(atoms["gives"])],
     )
-    return Settled(False, certificate, list(_explained(direction, certificate)))
+    return DirectionAnswer(False, certificate, list(_explained(direction, certificate)))
 
 
 def _explained(direction: Direction, certificate: SeparatingOrder) -> Iterator[Block]:

@@ -17,7 +17,7 @@ from gdag.dsl.names import listed, spell
 from gdag.reasoner.comparison.direction import (
     SMALLEST,
     Direction,
-    Settled,
+    DirectionAnswer,
     lacking,
     neighbourhood,
     other_facts,
@@ -39,7 +39,7 @@ class PlanStep(TypedDict, total=False):
     forget: list[str]
 
 
-class Plan(TypedDict):
+class SimulationPlan(TypedDict):
     kind: Literal["plan"]
     steps: list[PlanStep]
 
@@ -60,7 +60,7 @@ class Schedule(NamedTuple):
     routine: list[list[int]]
 
 
-def by_inclusion(direction: Direction) -> Settled | None:
+def by_inclusion(direction: Direction) -> DirectionAnswer | None:
     """Prove it without a plan, if H lies inside G."""
     if lacking(direction.g, direction.h):
         return None
@@ -68,28 +68,28 @@ def by_inclusion(direction: Direction) -> Settled | None:
         f"Every edge and every hidden common cause of {direction.h_name} is also in "
         f"{direction.g_name}, perhaps as part of a larger one."
     )
-    return Settled(True, Subgraph(kind="subgraph"), [why])
+    return DirectionAnswer(True, Subgraph(kind="subgraph"), [why])
 
 
-def by_plan_in_order(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_plan_in_order(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Look for a plan that draws the nodes in the order of H. This is quick even on many nodes."""
     near = _near(direction, _differing(direction))
     return _planned(direction, _in_order(direction.h, near), deadline)
 
 
-def by_any_plan(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_any_plan(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Look for a plan in any order: on a small graph, or on the nodes where the graphs differ."""
     return _first_planned(direction, islice(_widening(direction), 1), deadline)
 
 
-def by_wider_plan(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_wider_plan(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Go on from `by_any_plan` to ever larger parts of the graphs."""
     return _first_planned(direction, islice(_widening(direction), 1, None), deadline)
 
 
 def _first_planned(
     direction: Direction, schedules: Iterator[Schedule], deadline: Deadline
-) -> Settled | None:
+) -> DirectionAnswer | None:
     return next(filter(None, (_planned(direction, s, deadline) for s in schedules)), None)
 
 
@@ -146,7 +146,9 @@ def _in_any_order(h: MDAG, searched: set[int]) -> Schedule:
     return Schedule([[*sorted(nodes), *facets]] * steps, routine)
 
 
-def _planned(direction: Direction, schedule: Schedule, deadline: Deadline) -> Settled | None:
+def _planned(
+    direction: Direction, schedule: Schedule, deadline: Deadline
+) -> DirectionAnswer | None:
     dag = direction.h.dag
     facts = [f"slot({x},{t})." for t, variables in enumerate(schedule.slots) for x in variables]
     facts += [
@@ -181,7 +183,7 @@ def _planned(direction: Direction, schedule: Schedule, deadline: Deadline) -> Se
     return following(direction, steps)
 
 
-def following(direction: Direction, steps: list[PlanStep]) -> Settled:
+def following(direction: Direction, steps: list[PlanStep]) -> DirectionAnswer:
     """Return the answer that a plan gives."""
     how = (
         f"Take any classical model of {direction.h_name}. The nodes of {direction.g_name} "
@@ -192,7 +194,7 @@ def following(direction: Direction, steps: list[PlanStep]) -> Settled:
     lines = list(_worded(steps[:_SHOWN]))
     if len(steps) > _SHOWN:
         lines.append("  … (--json gives the rest)")
-    return Settled(True, Plan(kind="plan", steps=steps), [how, Lines(lines)])
+    return DirectionAnswer(True, SimulationPlan(kind="plan", steps=steps), [how, Lines(lines)])
 
 
 def _worded(steps: Sequence[PlanStep]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import counted, spell
-from gdag.reasoner.comparison.direction import Settled
+from gdag.reasoner.comparison.direction import DirectionAnswer
 from gdag.reasoner.core.result import FORMAT, Json, Result
 from gdag.reasoner.display.blocks import Block, Heading, Lines
 
@@ -73,7 +73,7 @@ class Comparison(Result):
     second: Diagram
     same_skeleton: bool | None = None
     same_independencies: bool | None = None
-    directions: tuple[Settled | None, Settled | None] = (None, None)
+    directions: tuple[DirectionAnswer | None, DirectionAnswer | None] = (None, None)
     renaming: Mapping[str, str] | None = None
     note: str = ""
 
@@ -124,7 +124,7 @@ class Comparison(Result):
     def _comparable(self) -> bool:
         return len(self.first.observed) == len(self.second.observed)
 
-    def _simulates(self, settled: Settled | None) -> bool | None:
+    def _simulates(self, settled: DirectionAnswer | None) -> bool | None:
         if not self._comparable:
             return False
         return settled.simulates if settled else None

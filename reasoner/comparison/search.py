@@ -7,7 +7,7 @@ from gdag.asp.rules import program
 from gdag.deadline import Deadline
 from gdag.reasoner.comparison.direction import (
     Direction,
-    Settled,
+    DirectionAnswer,
     other_facts,
     parts,
     with_constants,
@@ -22,7 +22,7 @@ _MOST_NODES = 6
 _MOST_OUTCOMES = 4
 
 
-def by_small_support(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_small_support(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Refute by a support of three or four outcomes, on five or six of the nodes."""
     for outcomes in range(3, _MOST_OUTCOMES + 1):
         for part in parts(direction, _MOST_NODES, deadline):
@@ -31,7 +31,7 @@ def by_small_support(direction: Direction, deadline: Deadline) -> Settled | None
     return None
 
 
-def search(direction: Direction, outcomes: int, deadline: Deadline) -> Settled | None:
+def search(direction: Direction, outcomes: int, deadline: Deadline) -> DirectionAnswer | None:
     """Refute by a support on all the nodes, with up to this many outcomes."""
     g, h = direction.g, direction.h
     in_g, in_h = (Counterexamples(g.dag.observed, graph, outcomes, deadline) for graph in (g, h))

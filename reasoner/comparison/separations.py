@@ -7,7 +7,7 @@ from gdag.asp.rules import program
 from gdag.asp.solver import Solver, derive
 from gdag.deadline import Deadline
 from gdag.dsl.names import listed
-from gdag.reasoner.comparison.direction import SMALLEST, Direction, Settled
+from gdag.reasoner.comparison.direction import SMALLEST, Direction, DirectionAnswer
 from gdag.reasoner.comparison.parities import Parities, ParityModel, along_open_walk
 from gdag.reasoner.supports.problem import WitnessTable
 
@@ -57,14 +57,14 @@ def differences(direction: Direction, deadline: Deadline) -> tuple[Differences, 
     return found
 
 
-def by_difference(direction: Direction, found: Differences) -> Settled | None:
+def by_difference(direction: Direction, found: Differences) -> DirectionAnswer | None:
     """Refute by one of the differences, if there is one."""
     if found.statements:
         return _broken(direction, *found.statements[0], ())
     return _agreeing(direction, found.pairs[0]) if found.pairs else None
 
 
-def by_separation(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_separation(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Refute by any d-separation or e-separation that only G has."""
     texts = program("comparison/separation"), direction.side_by_side()
     atoms = Solver(*texts, options=SMALLEST, deadline=deadline).first()
@@ -74,7 +74,7 @@ def by_separation(direction: Direction, deadline: Deadline) -> Settled | None:
     return _broken(direction, x, y, given, deleted)
 
 
-def by_agreement(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_agreement(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Refute by nodes that only H can correlate perfectly."""
     texts = program("comparison/agreement"), direction.side_by_side()
     atoms = Solver(*texts, options=SMALLEST, deadline=deadline).first()
@@ -83,7 +83,7 @@ def by_agreement(direction: Direction, deadline: Deadline) -> Settled | None:
     return _agreeing(direction, sorted(v - len(direction.names) for (v,) in atoms["agrees"]))
 
 
-def _agreeing(direction: Direction, nodes: Sequence[int]) -> Settled:
+def _agreeing(direction: Direction, nodes: Sequence[int]) -> DirectionAnswer:
     inside = set(nodes)
     parent = {v: u for u, v in direction.h.arrows if u in inside and v in inside}
     parities = Parities(
@@ -97,12 +97,12 @@ def _agreeing(direction: Direction, nodes: Sequence[int]) -> Settled:
         f"So {listed(named)} agree on a random bit. In {direction.g_name} they cannot: once the "
         "constant nodes are deleted, no node or hidden cause is an ancestor of them all."
     )
-    return Settled(False, certificate, [*parities.blocks(direction.h_name), why])
+    return DirectionAnswer(False, certificate, [*parities.blocks(direction.h_name), why])
 
 
 def _broken(
     direction: Direction, x: int, y: int, given: Sequence[int], deleted: Sequence[int]
-) -> Settled:
+) -> DirectionAnswer:
     names = direction.names
     parities = along_open_walk(direction.h, x, y, set(given), set(deleted))
     held, gone = [names[v] for v in given], [names[v] for v in deleted]
@@ -117,4 +117,4 @@ def _broken(
         f"So {listed([names[x], names[y]])} are dependent{condition}. In {direction.g_name} they "
         f"cannot be: {proviso}they are d-separated{condition}."
     )
-    return Settled(False, certificate, [*parities.blocks(direction.h_name), why])
+    return DirectionAnswer(False, certificate, [*parities.blocks(direction.h_name), why])

@@ -11,7 +11,7 @@ from gdag.deadline import Deadline
 from gdag.errors import Undecided
 from gdag.reasoner.comparison.direction import (
     Direction,
-    Settled,
+    DirectionAnswer,
     distribution_table,
     parts,
     with_constants,
@@ -33,7 +33,7 @@ class SeparatingSupport(TypedDict):
     conflict: OutcomeTable
 
 
-def by_stored_table(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_stored_table(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Refute by a stored support on up to four nodes, while the others stay constant."""
     from gdag.reasoner.comparison.tables import NODES, separating
 
@@ -51,7 +51,9 @@ def by_stored_table(direction: Direction, deadline: Deadline) -> Settled | None:
     return None
 
 
-def by_support(direction: Direction, rows: Sequence[Outcome], deadline: Deadline) -> Settled | None:
+def by_support(
+    direction: Direction, rows: Sequence[Outcome], deadline: Deadline
+) -> DirectionAnswer | None:
     """Refute by this support, if H produces it and G does not."""
     in_g, in_h = (Problem(graph.dag, graph, rows, deadline) for graph in (direction.g, direction.h))
     conflict = conflict_of(in_g, deadline)
@@ -72,7 +74,7 @@ def by_support(direction: Direction, rows: Sequence[Outcome], deadline: Deadline
     certificate = SeparatingSupport(
         kind="support", distribution=distribution, model=model, conflict=conflict
     )
-    return Settled(False, certificate, argument)
+    return DirectionAnswer(False, certificate, argument)
 
 
 def _probabilities(

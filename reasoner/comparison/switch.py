@@ -7,7 +7,13 @@ from gdag.asp.solver import Solver
 from gdag.deadline import Deadline
 from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import listed
-from gdag.reasoner.comparison.direction import SMALLEST, Direction, Settled, other_facts, parts
+from gdag.reasoner.comparison.direction import (
+    SMALLEST,
+    Direction,
+    DirectionAnswer,
+    other_facts,
+    parts,
+)
 from gdag.reasoner.criteria.apply import SHOW_EVIDENCE, constants, named_evidence
 from gdag.reasoner.criteria.kinds import switch
 
@@ -25,18 +31,18 @@ class SwitchInH(TypedDict):
     value_sources: list[list[str]]
 
 
-def by_local_switch(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_local_switch(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Refute by a switch distribution on a few nodes, which H produces and G cannot."""
     tried = parts(direction, _FEW_NODES, deadline)
     return next(filter(None, (_switched(direction, part, deadline) for part in tried)), None)
 
 
-def by_switch(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_switch(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Refute by a switch distribution on more nodes than `by_local_switch` tries."""
     return _switched(direction, direction, deadline) if len(direction.names) > _FEW_NODES else None
 
 
-def _switched(direction: Direction, part: Direction, deadline: Deadline) -> Settled | None:
+def _switched(direction: Direction, part: Direction, deadline: Deadline) -> DirectionAnswer | None:
     dag = direction.g.dag
     texts = program("comparison/switch"), numbered_facts(part.g.dag), other_facts(part.h)
     for attempt in _ATTEMPTS:
@@ -59,7 +65,9 @@ def _switched(direction: Direction, part: Direction, deadline: Deadline) -> Sett
         why = f"In {direction.g_name} there is no such model. {switch.obstacle(body)}"
         certificate = SwitchInH(kind="switch", switch=body, mode_source=mode, value_sources=values)
         credit = "This argument is new in gdag and has not been peer reviewed."
-        return Settled(False, certificate, [*switch.distribution(body), model, f"{why} {credit}"])
+        return DirectionAnswer(
+            False, certificate, [*switch.distribution(body), model, f"{why} {credit}"]
+        )
     return None
 
 

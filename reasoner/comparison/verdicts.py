@@ -6,7 +6,7 @@ from typing import Literal, TypedDict, cast
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.reasoner.classification.classify import classify
-from gdag.reasoner.comparison.direction import Direction, Settled, distribution_table
+from gdag.reasoner.comparison.direction import Direction, DirectionAnswer, distribution_table
 from gdag.reasoner.comparison.plans import PlanStep, following
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.criteria.apply import MAX_NODES, MAX_OBSERVED
@@ -28,7 +28,7 @@ class OppositeVerdicts(TypedDict):
     uninteresting: Mapping[str, object]
 
 
-def by_uninteresting(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_uninteresting(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Return the plan by which G follows a latent-free DAG whose independences H obeys."""
     found = _followed(direction.g, direction.h, deadline)
     if found is None:
@@ -41,7 +41,7 @@ def by_uninteresting(direction: Direction, deadline: Deadline) -> Settled | None
     return following(direction, steps)
 
 
-def by_verdicts(direction: Direction, deadline: Deadline) -> Settled | None:
+def by_verdicts(direction: Direction, deadline: Deadline) -> DirectionAnswer | None:
     """Refute by the witness that G is interesting, if H is uninteresting and allows it."""
     found = _followed(direction.h, direction.g, deadline)
     if found is None or not _classifiable(direction.g):
@@ -67,7 +67,7 @@ def by_verdicts(direction: Direction, deadline: Deadline) -> Settled | None:
         interesting=result.certificate,
         uninteresting=found[1],
     )
-    return Settled(False, certificate, argument)
+    return DirectionAnswer(False, certificate, argument)
 
 
 def _classifiable(graph: MDAG) -> bool:

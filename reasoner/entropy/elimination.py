@@ -8,7 +8,7 @@ from itertools import combinations, product
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
-from gdag.dsl.entropies import Inequality, Sum, Term
+from gdag.dsl.entropies import EntropyTerm, Inequality, Sum
 from gdag.dsl.values import Setting
 from gdag.errors import BugError, Inexact
 from gdag.reasoner.core.linear import Column, Program, Target, lowest_terms, total
@@ -59,7 +59,7 @@ class Elimination:
         side = [(Fraction(sign * w), self._term(*t)) for t, w in terms.items() if sign * w > 0]
         return tuple(sorted(side, key=lambda pair: _place(pair[1])))
 
-    def _term(self, x: int, y: int, given: int, third: int) -> Term:
+    def _term(self, x: int, y: int, given: int, third: int) -> EntropyTerm:
         if not third:
             return self.worlds.term(x, y, given)
         term = self.worlds.term(x, y, third)
@@ -130,7 +130,7 @@ def _entropies(word: _Word) -> Target:
     return entropies(x, y, given)
 
 
-def _place(term: Term) -> tuple[object, ...]:
+def _place(term: EntropyTerm) -> tuple[object, ...]:
     return bool(term.y), not term.third, str(term.setting), term[:3], term.third
 
 
@@ -162,7 +162,7 @@ def _cost(word: _Word) -> float:
     return cost
 
 
-class Separator:
+class InequalityFinder:
     """Finds constraints that observed entropies break, with the most violation for each step."""
 
     def __init__(self, elimination: Elimination, cone: Cone, deadline: Deadline) -> None:

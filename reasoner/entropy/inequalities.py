@@ -26,7 +26,7 @@ from gdag.reasoner.core.linear import Column, Program, lowest_terms
 from gdag.reasoner.core.nodes import singletons, subsets
 from gdag.reasoner.entropy.classes import classes
 from gdag.reasoner.entropy.cone import Cone
-from gdag.reasoner.entropy.elimination import Elimination, Separator
+from gdag.reasoner.entropy.elimination import Elimination, InequalityFinder
 from gdag.reasoner.entropy.markov import Triple, generators
 from gdag.reasoner.entropy.rays import Ray, Rays, dot
 from gdag.reasoner.entropy.result import Constraint, Inequalities
@@ -154,7 +154,10 @@ def _cuts(elimination: Elimination, cone: Cone, deadline: Deadline) -> tuple[lis
     if len(basic.free) == len(cone.free):
         return [], True
     normals = [_dense(column, basic) for column in basic.columns]
-    separator, outer = Separator(elimination, cone, deadline), Rays(len(basic.free), deadline)
+    separator, outer = (
+        InequalityFinder(elimination, cone, deadline),
+        Rays(len(basic.free), deadline),
+    )
     for normal in normals:
         outer.cut_line(normal)
     cuts: list[Column] = []

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypedDict
 
 from gdag.dsl.dag import GDAG
-from gdag.dsl.entropies import Inequality, Term
+from gdag.dsl.entropies import EntropyTerm, Inequality
 from gdag.dsl.names import listed, spell
 from gdag.dsl.values import spell_setting
 from gdag.reasoner.display.blocks import Block, Table
@@ -128,7 +128,7 @@ def explain(steps: Steps) -> Iterator[Block]:
     yield from _legend(steps, None)
 
 
-def further_notation(terms: Iterable[Term]) -> Iterator[Block]:
+def further_notation(terms: Iterable[EntropyTerm]) -> Iterator[Block]:
     """Yield the meaning of the first term of three sets, and of the first held node."""
     listing = list(terms)
     if term := next((term for term in listing if term.third), None):

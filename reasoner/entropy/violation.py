@@ -19,7 +19,7 @@ from gdag.reasoner.data.margins import Margins
 from gdag.reasoner.data.probabilities import Outcome
 from gdag.reasoner.entropy.comparisons import Violation
 from gdag.reasoner.entropy.cone import Cone
-from gdag.reasoner.entropy.elimination import Elimination, Separator
+from gdag.reasoner.entropy.elimination import Elimination, InequalityFinder
 from gdag.reasoner.entropy.evaluation import compare
 
 QUICK_NODES = 8
@@ -119,7 +119,7 @@ class Search:
         return None
 
     def _violation(self, elimination: Elimination, cone: Cone) -> Violation | None:
-        separator, point = Separator(elimination, cone, self.deadline), {}
+        separator, point = InequalityFinder(elimination, cone, self.deadline), {}
         world = cache(self._world)
         for nodes in separator.free:
             self.deadline.check()

@@ -16,7 +16,7 @@ from gdag.asp.rules import program
 from gdag.asp.solver import derive
 from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
-from gdag.dsl.entropies import Sum, Term, write_term
+from gdag.dsl.entropies import EntropyTerm, Sum, write_term
 from gdag.dsl.facts import numbered_facts
 from gdag.dsl.names import listed, spell
 from gdag.dsl.values import Setting, spell_setting
@@ -80,11 +80,11 @@ class Worlds:
     def _listing(self, nodes: int) -> list[tuple[str, Setting]]:
         return [self.copies[one.bit_length() - 1] for one in singletons(nodes)]
 
-    def term(self, x: int, y: int, given: int) -> Term:
+    def term(self, x: int, y: int, given: int) -> EntropyTerm:
         """Return I(x:y|given), or H(x|given), for copies that lie in one world."""
         felt = {pair for _, setting in self._listing(x | y | given) for pair in setting}
         a, b, c = (tuple(name for name, _ in self._listing(nodes)) for nodes in (x, y, given))
-        return Term(a, b, c, tuple(sorted(felt, key=lambda pair: pair[0])))
+        return EntropyTerm(a, b, c, tuple(sorted(felt, key=lambda pair: pair[0])))
 
     def write(self, x: int, y: int, given: int) -> str:
         """Return a term as text. Across worlds, each copy is written like E[A=0]."""
@@ -95,7 +95,7 @@ class Worlds:
         a, b, c = ([_label(*copy) for copy in self._listing(s)] for s in (x, y, given))
         return write_term([a, b], c)
 
-    def _unlike(self, term: Term) -> int:
+    def _unlike(self, term: EntropyTerm) -> int:
         """Return the copies in which a node that the term holds is free."""
         held = dict(term.setting)
         return sum(1 << v for v, (name, _) in enumerate(self.copies) if name in held)

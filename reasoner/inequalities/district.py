@@ -31,7 +31,7 @@ MAX_STRATEGIES = 2**14
 _MOST_FORMS = 1_000
 
 
-class District:
+class DistrictPolytope:
     """`points` are the vertices in independent coordinates, and `moves` permute them."""
 
     def __init__(self, network: Network, nodes: NodeTuple) -> None:

@@ -12,7 +12,7 @@ from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import listed, spell
 from gdag.errors import InputError, LimitError, Undecided
 from gdag.reasoner.core.confirm import confirm
-from gdag.reasoner.inequalities.district import District
+from gdag.reasoner.inequalities.district import DistrictPolytope
 from gdag.reasoner.inequalities.polytope import facet_classes
 from gdag.reasoner.inequalities.result import Facets, ListedClass
 from gdag.reasoner.linear.network import Network
@@ -29,12 +29,12 @@ def facets(graph: Diagram, values: Mapping[str, int], timeout: float) -> Facets:
     deadline, sizes = Deadline(timeout), _sizes(graph, values)
     search = deadline.within(timeout * _SEARCH_SHARE)
     found: list[ListedClass] = []
-    districts: list[District] = []
+    districts: list[DistrictPolytope] = []
     stopped = None
     try:
         try:
             network = Network(mdag(graph.dag), [range(n) for n in sizes.values()], search)
-            districts = [District(network, nodes) for nodes in _confounded(network, graph)]
+            districts = [DistrictPolytope(network, nodes) for nodes in _confounded(network, graph)]
             for district in districts:
                 for facet in facet_classes(district.points, district.moves, search):
                     found.append(district.listed(facet))

@@ -16,7 +16,7 @@ from gdag.reasoner.linear.strategies import Strategies
 _INSIDE, _NEAR = 2e-14, 1e-5
 
 
-class Outcome(NamedTuple):
+class ProjectionEnd(NamedTuple):
     """How a projection ended. `direction` is None if the mixture reached the target."""
 
     direction: Reals | None
@@ -57,7 +57,7 @@ class Projector:
         near: Reals | None = None,
         slack: float = 0.5,
         rounds: int = 100_000,
-    ) -> Outcome:
+    ) -> ProjectionEnd:
         """Approach a target, and stop as soon as a direction separates all of a box round it.
 
         The direction may lose a share `slack` of the distance. A mixture that is within `near`
@@ -76,15 +76,15 @@ class Projector:
             if distance < _INSIDE or (
                 near is not None and (abs(self.mixture - target) <= near).all()
             ):
-                return Outcome(None)
+                return ProjectionEnd(None)
             direction, offset = residual[:-1] * self._scale / distance, residual[-1] / distance
             if distance >= before or self.rounds >= last:
-                return Outcome(direction)
+                return ProjectionEnd(direction)
             room = distance + direction @ (np.where(direction > 0, low, high) - target)
             enough = max(slack * room, 1e-3 * distance)
             found, scores = self.strategies.good(direction, self.used, enough - offset)
             if scores[0] + offset <= enough:
-                return Outcome(direction, scores[0] + offset < room)
+                return ProjectionEnd(direction, scores[0] + offset < room)
             count = min(max(30, scenario.rows // 8), 300)
             new = self.strategies.distinct(found[scores + offset > 0])[:count]
             if distance < _NEAR:

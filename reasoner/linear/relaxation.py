@@ -10,7 +10,7 @@ from flint import fmpq
 from gdag.reasoner.linear.arrays import Integers, Reals
 from gdag.reasoner.linear.factors import Bounds, Factors
 from gdag.reasoner.linear.famous import famous
-from gdag.reasoner.linear.projection import Outcome, Projector
+from gdag.reasoner.linear.projection import ProjectionEnd, Projector
 from gdag.reasoner.linear.scenario import Scenario
 from gdag.reasoner.linear.writing import RowInequality
 
@@ -44,7 +44,7 @@ class Relaxation:
         """Of each named family, the inequality in which the table does worst."""
         return list(famous(self.scenario, self.target))
 
-    def separate(self) -> Outcome:
+    def separate(self) -> ProjectionEnd:
         """Look for a direction that separates the strategies from all that the table may be."""
         if self.factors.exact:
             return self.projector.project(self.target)

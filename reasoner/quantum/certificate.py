@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from gdag.reasoner.core.result import FORMAT, Json
 from gdag.reasoner.quantum import measurements
 from gdag.reasoner.quantum.measurements import IDLE, TEST, Measurement, Value
-from gdag.reasoner.quantum.roles import Roles, Source
+from gdag.reasoner.quantum.roles import PartyRoles, Source
 
 
 class Token(TypedDict):
@@ -47,7 +47,7 @@ class GapCertificate(TypedDict):
     groups: list[list[list[str]]]
 
 
-def certify(roles: Roles) -> GapCertificate:
+def certify(roles: PartyRoles) -> GapCertificate:
     """Return the certificate, unchecked."""
     names, header, pairs = roles.mdag.names, roles.rule.file.header, roles.pairs
 
@@ -97,7 +97,7 @@ def gap_answer(
     }
 
 
-def bobs_setting(roles: Roles) -> str:
+def bobs_setting(roles: PartyRoles) -> str:
     """Return the variable that tells Bob what to measure."""
     if "y" in roles.draws:
         return "y"
@@ -105,7 +105,7 @@ def bobs_setting(roles: Roles) -> str:
 
 
 def _behaviour(
-    roles: Roles,
+    roles: PartyRoles,
     v: int,
     flags: Sequence[str],
     origins: Mapping[str, Source],
@@ -148,7 +148,7 @@ def _behaviour(
 
 
 def _measurement(
-    roles: Roles, measured: str | None, read: Mapping[str, Value], flags: Sequence[Value]
+    roles: PartyRoles, measured: str | None, read: Mapping[str, Value], flags: Sequence[Value]
 ) -> Measurement:
     flag = flags[0] if flags else TEST
     if measured is None:

@@ -10,7 +10,7 @@ from gdag.reasoner.display.blocks import Block, Highlight, Table
 from gdag.reasoner.quantum.certificate import GapCertificate, bobs_setting
 from gdag.reasoner.quantum.measurements import FUNCTIONS, IDLE, Value
 from gdag.reasoner.quantum.reasons import BELL_SCORE, MESSAGE_SCORE, REASONS
-from gdag.reasoner.quantum.roles import Roles, Source
+from gdag.reasoner.quantum.roles import PartyRoles, Source
 from gdag.reasoner.quantum.routes import common_cause, route, written_edges
 
 
@@ -19,7 +19,7 @@ class Explanation:
     """The strategy of some roles, on the user's whole graph."""
 
     dag: GDAG
-    roles: Roles
+    roles: PartyRoles
     certificate: GapCertificate
 
     @property

@@ -23,7 +23,7 @@ from gdag.reasoner.criteria.apply import find_in_time, within_limits
 from gdag.reasoner.criteria.parts import SMALL, early_part, failing_parts
 from gdag.reasoner.quantum.certificate import certify
 from gdag.reasoner.quantum.result import Gap
-from gdag.reasoner.quantum.roles import Roles, find_roles
+from gdag.reasoner.quantum.roles import PartyRoles, find_roles
 from gdag.reasoner.quantum.table import strategy_table
 from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.mdag import MDAG
@@ -83,7 +83,7 @@ class _Search:
             self.out_of_time |= not budget.remaining
         yield dag
 
-    def _roles(self, parts: Iterable[GDAG]) -> Roles | None:
+    def _roles(self, parts: Iterable[GDAG]) -> PartyRoles | None:
         for part in parts:
             projection = None
             for rule in (rule for rule in self.rules if rule.fits(part.n_observed)):
@@ -102,7 +102,7 @@ class _Search:
                     self._note(cause)
         return None
 
-    def _proved(self, roles: Roles) -> Gap:
+    def _proved(self, roles: PartyRoles) -> Gap:
         certificate = certify(roles)
         found = Gap(self.graph, True, roles.rule.name, roles.rule.source, certificate, roles=roles)
         return replace(found, table=strategy_table(certificate, self.graph.observed, self.deadline))

@@ -18,7 +18,7 @@ from gdag.reasoner.core.nodes import members, node_set
 from gdag.reasoner.enumeration.grounded import GroundedCriteria, GuessedGraph
 from gdag.reasoner.enumeration.packed import decode, edge_set, edges_of, pack, unpack
 from gdag.reasoner.quantum.certificate import GapCertificate, certify
-from gdag.reasoner.quantum.roles import PREFERRING, Roles, find_roles, read_roles
+from gdag.reasoner.quantum.roles import PREFERRING, PartyRoles, find_roles, read_roles
 
 _WHOLE = 4
 _GROUNDED = 5
@@ -37,7 +37,7 @@ class Gaps:
         self._hlp = GroundedCriteria()
         self._guesses: dict[tuple[str, int], GuessedGraph] = {}
         self._parts: dict[int, _Part | None] = {}
-        self._roles: dict[int, Roles] = {}
+        self._roles: dict[int, PartyRoles] = {}
         self._proofs: dict[_Part, tuple[str, GapCertificate | None]] = {}
 
     def decide(
@@ -66,7 +66,7 @@ class Gaps:
             self._roles[packed] = roles
         return packed, ascii_uppercase[:n]
 
-    def _try(self, rule: Criterion, packed: int, deadline: Deadline) -> Roles | None:
+    def _try(self, rule: Criterion, packed: int, deadline: Deadline) -> PartyRoles | None:
         n, arrows, facets = unpack(packed)
         if n > _GROUNDED:
             with suppress(OutOfTime):

@@ -13,7 +13,7 @@ from gdag.reasoner.criteria.kind import Certificate, kind_named
 from gdag.reasoner.display.blocks import Block, Heading, Highlight, Picture
 from gdag.reasoner.quantum.certificate import GapCertificate, gap_answer
 from gdag.reasoner.quantum.explanation import Explanation
-from gdag.reasoner.quantum.roles import Roles
+from gdag.reasoner.quantum.roles import PartyRoles
 
 if TYPE_CHECKING:
     from gdag.reasoner.data.distribution import Distribution
@@ -34,7 +34,7 @@ class Gap(Result):
     source: str = field(default="", repr=False)
     certificate: GapCertificate | Certificate | None = field(default=None, repr=False)
     table: WitnessTable | None = field(default=None, repr=False)
-    roles: Roles | None = field(default=None, repr=False)
+    roles: PartyRoles | None = field(default=None, repr=False)
     out_of_time: bool = False
 
     @property

@@ -21,7 +21,7 @@ _CONFLICTS = 5_000
 _VARIABLES = ("x", "y", "a", "b", "c")
 
 
-class Roles(NamedTuple):
+class PartyRoles(NamedTuple):
     """A rule's choices on an mDAG.
 
     `link` runs from Alice to Bob. `shows` has each node's variables, where the herald of the i-th
@@ -48,7 +48,7 @@ class Roles(NamedTuple):
         ]
 
 
-def find_roles(rule: Criterion, mdag: MDAG, deadline: Deadline) -> Roles | None:
+def find_roles(rule: Criterion, mdag: MDAG, deadline: Deadline) -> PartyRoles | None:
     """Return the roles under which the rule fires, or None if it is silent."""
     facts = [f"observed(0..{len(mdag.names) - 1})."]
     facts += [f"arrow({u},{v})." for u, v in mdag.arrows]
@@ -66,7 +66,7 @@ def find_roles(rule: Criterion, mdag: MDAG, deadline: Deadline) -> Roles | None:
 
 def read_roles(
     rule: Criterion, mdag: MDAG, atoms: Atoms, facet: Callable[[int], Iterable[int]]
-) -> Roles:
+) -> PartyRoles:
     """Return the roles in a model, whose sources are `noise(V)`, and `f(I)` for `facet(I)`."""
     following, link = dict(atoms["link"]), list(atoms["alice"][0])
     while link[-1] in following:
@@ -82,7 +82,7 @@ def read_roles(
         return sorted(source(term) for first, term in atoms[predicate] if first == key)
 
     draws = {token: source(term) for term, token in atoms["draws"]}
-    return Roles(
+    return PartyRoles(
         rule,
         mdag,
         link,

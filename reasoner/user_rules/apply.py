@@ -24,7 +24,7 @@ MAX_MODELS = 100
 _OPTIONS = ("--heuristic=Domain", "--dom-mod=false,show", "--project=show", "--opt-mode=ignore")
 
 
-class Finding(NamedTuple):
+class RuleFinding(NamedTuple):
     """What a criterion said of a graph. `note` says why a claim is not verified."""
 
     status: Literal["verified", "claimed", "silent"]
@@ -32,7 +32,7 @@ class Finding(NamedTuple):
     note: str = ""
 
 
-SILENT = Finding("silent")
+SILENT = RuleFinding("silent")
 
 
 @dataclass
@@ -50,7 +50,7 @@ def solvers(criterion: UserCriterion, graph: str, deadline: Deadline) -> Iterato
         yield criterion.rules.solver(*texts, options=options, deadline=deadline)
 
 
-def finding_on(criterion: UserCriterion, dag: GDAG, deadline: Deadline) -> Finding:
+def finding_on(criterion: UserCriterion, dag: GDAG, deadline: Deadline) -> RuleFinding:
     """Return the criterion's finding on one graph."""
     grounded = solvers(criterion, numbered_facts(dag), deadline)
     return best_finding(criterion, dag, ((solver, ()) for solver in grounded), deadline)
@@ -61,25 +61,27 @@ def best_finding(
     dag: GDAG,
     runs: Iterable[tuple[Solver, Sequence[int]]],
     deadline: Deadline,
-) -> Finding:
+) -> RuleFinding:
     """Return a verified finding if some model gives one. Each run is a solver and assumptions."""
     claim = SILENT
     for solver, assume in runs:
         for evidence in _offers(solver, assume):
             if not criterion.certificate:
-                return Finding("claimed", note="its header names no kind of certificate")
+                return RuleFinding("claimed", note="its header names no kind of certificate")
             try:
                 certificate = _certificate(criterion, dag, evidence, deadline)
                 confirm(dag, certificate, criterion.proves, deadline)
-                return Finding("verified", certificate)
+                return RuleFinding("verified", certificate)
             except (_Malformed, Rejected) as fault:
                 if claim is SILENT and not criterion.proposes:
-                    claim = Finding("claimed", note=f"its evidence was rejected: {fault.reason}")
+                    claim = RuleFinding(
+                        "claimed", note=f"its evidence was rejected: {fault.reason}"
+                    )
             except (Undecided, LimitError):
                 if criterion.proposes:
                     deadline.check()
                     continue
-                return Finding(
+                return RuleFinding(
                     "claimed", note="its evidence could not be checked within the limits"
                 )
     return claim

@@ -12,7 +12,7 @@ from gdag.reasoner.enumeration.packed import decode
 from gdag.reasoner.enumeration.verdicts import Verdicts
 from gdag.reasoner.structure.mdag import MDAG
 from gdag.reasoner.structure.projection import mdag
-from gdag.reasoner.user_rules.apply import SILENT, Finding
+from gdag.reasoner.user_rules.apply import SILENT, RuleFinding
 from gdag.reasoner.user_rules.load import UserCriterion
 from gdag.reasoner.user_rules.result import Score, ShownGraph
 from gdag.reasoner.user_rules.sweep import findings
@@ -48,11 +48,13 @@ def firing(criterion: Criterion, dags: Sequence[GDAG], deadline: Deadline) -> li
     return [finding is not SILENT for finding in _findings(criterion, dags, deadline)]
 
 
-def _findings(criterion: Criterion, dags: Sequence[GDAG], deadline: Deadline) -> Iterator[Finding]:
+def _findings(
+    criterion: Criterion, dags: Sequence[GDAG], deadline: Deadline
+) -> Iterator[RuleFinding]:
     if isinstance(criterion, UserCriterion):
         return findings(criterion, dags, deadline)
     found = (criterion.fits(dag.n_observed) and apply(criterion, dag, deadline) for dag in dags)
-    return (Finding("verified") if certificate else SILENT for certificate in found)
+    return (RuleFinding("verified") if certificate else SILENT for certificate in found)
 
 
 def _score(criterion: Criterion, graphs: list[tuple[GDAG, MDAG]], deadline: Deadline) -> Score:

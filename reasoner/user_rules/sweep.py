@@ -11,7 +11,7 @@ from gdag.deadline import Deadline
 from gdag.dsl.dag import GDAG
 from gdag.dsl.facts import numbered_facts
 from gdag.errors import RuleError
-from gdag.reasoner.user_rules.apply import SILENT, Finding, best_finding, finding_on, solvers
+from gdag.reasoner.user_rules.apply import SILENT, RuleFinding, best_finding, finding_on, solvers
 from gdag.reasoner.user_rules.blame import blaming
 from gdag.reasoner.user_rules.load import UserCriterion
 from gdag.reasoner.user_rules.vocabulary import renamed
@@ -34,7 +34,7 @@ def _statuses(criterion: UserCriterion, dags: Sequence[GDAG], deadline: Deadline
 
 def findings(
     criterion: UserCriterion, dags: Sequence[GDAG], deadline: Deadline
-) -> Iterator[Finding]:
+) -> Iterator[RuleFinding]:
     """Yield the finding on each graph in turn. Call this only in a sandbox."""
     # The edges of many DAGs together form cycles, on which a rule that counts steps never ends.
     # Such a rule is shared only among graphs that have a topological order in common.

@@ -71,7 +71,7 @@ def test_the_list_implies_what_the_whole_program_proves():
 def listed_cone(found):
     from scipy.optimize import nnls
 
-    from gdag.dsl.entropies import Term
+    from gdag.dsl.entropies import EntropyTerm
 
     sets = [frozenset(s) for s in ("D", "E", "F", "DE", "DF", "EF", "DEF")]
 
@@ -84,7 +84,7 @@ def listed_cone(found):
     rows = [vector(next(c.inequality.slacks())) for c in found.inequalities]
     matrix = list(zip(*rows, strict=True))
     return lambda terms: (
-        nnls(matrix, vector([(w, Term(*map(tuple, rest))) for w, *rest in terms]))[1] < 1e-7
+        nnls(matrix, vector([(w, EntropyTerm(*map(tuple, rest))) for w, *rest in terms]))[1] < 1e-7
     )
 
 

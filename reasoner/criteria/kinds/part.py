@@ -9,14 +9,14 @@ from gdag.reasoner.criteria.kind import Certificate, Kind, kind_named
 from gdag.reasoner.display.blocks import Block, Highlight
 
 
-class Part(Certificate):
+class PartCertificate(Certificate):
     nodes: list[str]
     certificate: Certificate
 
 
-def lifted(dag: GDAG, part: GDAG, certificate: Certificate) -> Part:
+def lifted(dag: GDAG, part: GDAG, certificate: Certificate) -> PartCertificate:
     """Return a part's certificate as one for the whole graph, with the other nodes constant."""
-    whole = Part(
+    whole = PartCertificate(
         kind="part",
         criterion=certificate["criterion"],
         nodes=list(part.named(part.observed)),
@@ -32,10 +32,14 @@ def lifted(dag: GDAG, part: GDAG, certificate: Certificate) -> Part:
 
 def part_nodes(certificate: Certificate) -> tuple[str, ...] | None:
     """Return the observed nodes of the part, if the certificate is a part's."""
-    return tuple(cast(Part, certificate)["nodes"]) if certificate["kind"] == "part" else None
+    return (
+        tuple(cast(PartCertificate, certificate)["nodes"])
+        if certificate["kind"] == "part"
+        else None
+    )
 
 
-def explain(body: Part) -> Iterator[Block]:
+def explain(body: PartCertificate) -> Iterator[Block]:
     yield (
         f"The part on {listed(body['nodes'])} is interesting by itself, and so the whole "
         "graph is. The other observed nodes stay constant."
@@ -43,11 +47,11 @@ def explain(body: Part) -> Iterator[Block]:
     yield from kind_named(body["certificate"]["kind"]).explain(body["certificate"])
 
 
-def conclude(body: Part, dag: GDAG) -> Iterator[Block]:
+def conclude(body: PartCertificate, dag: GDAG) -> Iterator[Block]:
     yield from kind_named(body["certificate"]["kind"]).conclude(body["certificate"], dag)
 
 
-def highlight(body: Part) -> Highlight:
+def highlight(body: PartCertificate) -> Highlight:
     return kind_named(body["certificate"]["kind"]).highlight(body["certificate"])
 
 

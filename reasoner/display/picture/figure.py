@@ -13,7 +13,7 @@ from gdag.reasoner.display.picture.curves import Curve, point_at, samples
 from gdag.reasoner.display.picture.labels import Label, Span, label_of
 from gdag.reasoner.display.picture.layout import Link, lay_out
 from gdag.reasoner.display.picture.nodes import Node, nodes_of
-from gdag.reasoner.display.picture.notes import Note, placed
+from gdag.reasoner.display.picture.notes import Caption, placed
 from gdag.reasoner.display.picture.routing import CAREFUL_EDGES, Router
 
 Look = Literal["plain", "marked", "given", "deleted", "added", "exposure", "outcome"]
@@ -43,7 +43,7 @@ class Figure:
 
     spots: Sequence[Spot]
     strokes: Sequence[Stroke]
-    notes: Sequence[Note] = ()
+    notes: Sequence[Caption] = ()
 
 
 def figure(picture: Picture, deadline: Deadline, latex: bool = False) -> Figure:

@@ -24,7 +24,7 @@ _QUICK_EDGES = 150
 _GAP = 22.0
 
 
-class Layout(NamedTuple):
+class Placement(NamedTuple):
     """The nodes' centres, routes for some edges by number, and the factor applied to `pos`."""
 
     centres: Sequence[complex]
@@ -34,39 +34,41 @@ class Layout(NamedTuple):
 
 def lay_out(
     nodes: Sequence[Node], links: Sequence[Link], fixed: Mapping[int, complex], deadline: Deadline
-) -> Layout:
+) -> Placement:
     """Place the nodes, of which some may be `fixed`."""
     if len(fixed) == len(nodes) and len(set(fixed.values())) > 1:
         points = [fixed[v] for v in range(len(nodes))]
         scale = _scale(nodes, links, points)
-        return Layout([scale * point for point in points], {}, scale)
+        return Placement([scale * point for point in points], {}, scale)
     if len(set(fixed.values())) > 1:
         scale = _scale([nodes[v] for v in fixed], (), list(fixed.values()))
         pinned = {v: scale * point for v, point in fixed.items()}
-        return Layout(_apart(nodes, _springs(nodes, links, deadline, 1, pinned), pinned), {}, scale)
+        return Placement(
+            _apart(nodes, _springs(nodes, links, deadline, 1, pinned), pinned), {}, scale
+        )
     directed = 2 * sum(mark in ("->", "o->", "<->") for _, mark, _ in links) >= len(links)
     if len(nodes) > _SMALL_NODES or len(links) > _SMALL_EDGES:
         if directed:
             return _layers(nodes, links, deadline)
         seeds = range(1, 7 if len(nodes) + len(links) <= _QUICK_EDGES else 2)
         tried = [_springs(nodes, links, deadline, seed, {}) for seed in seeds]
-        return Layout(min(tried, key=lambda c: _mess(c, links)) if tried[1:] else tried[0], {})
+        return Placement(min(tried, key=lambda c: _mess(c, links)) if tried[1:] else tried[0], {})
     layers = _layers(nodes, links, deadline).centres
     mess = _mess(layers, links) if directed else float("inf")
     if mess < 1:
-        return Layout(layers, {})
+        return Placement(layers, {})
     tried = [_springs(nodes, links, deadline, seed, {}) for seed in range(1, 9)]
     best = min(tried, key=lambda centres: round(_mess(centres, links), 1))
     if _mess(best, links) + 0.5 > mess:
-        return Layout(layers, {})
+        return Placement(layers, {})
     best = max(_turns(best), key=lambda centres: _poise(nodes, links, centres))
     xs, ys = _aligned([point.real for point in best]), _aligned([point.imag for point in best])
     best = list(map(complex, xs, ys))
     scale = min(1.4, _scale(nodes, links, best))
-    return Layout([scale * point for point in best], {})
+    return Placement([scale * point for point in best], {})
 
 
-def _layers(nodes: Sequence[Node], links: Sequence[Link], deadline: Deadline) -> Layout:
+def _layers(nodes: Sequence[Node], links: Sequence[Link], deadline: Deadline) -> Placement:
     # Time runs upwards, as in the papers, unless names hang below the nodes.
     direction = "TB" if nodes[0].lines else "BT"
     small = len(nodes) <= _SMALL_NODES and len(links) <= _SMALL_EDGES
@@ -116,7 +118,9 @@ def _apart(
     return moved
 
 
-def _graphviz(nodes: Sequence[Node], lines: list[str], program: str, deadline: Deadline) -> Layout:
+def _graphviz(
+    nodes: Sequence[Node], lines: list[str], program: str, deadline: Deadline
+) -> Placement:
     """Lay out numbered boxes, so that no name and no font reaches Graphviz."""
     boxes = [
         f"{v} [width={node.half_width / 36:f}, height={(node.radius + node.depth) / 72:f}]"
@@ -129,7 +133,7 @@ def _graphviz(nodes: Sequence[Node], lines: list[str], program: str, deadline: D
     points = {item["name"]: _point(item["pos"]) for item in found["objects"] if "pos" in item}
     centres = [points[str(v)] + 0.5j * (n.depth - n.radius) for v, n in enumerate(nodes)]
     routed = (edge for edge in found.get("edges", ()) if edge.get("id") and edge.get("pos"))
-    return Layout(centres, {int(e["id"]): list(map(_point, e["pos"].split())) for e in routed})
+    return Placement(centres, {int(e["id"]): list(map(_point, e["pos"].split())) for e in routed})
 
 
 def _point(text: str) -> complex:

@@ -18,7 +18,7 @@ _NEAR = 250
 _WIDE_FONT = 1.2  # A machine without Times may use a wider font.
 
 
-class Note(NamedTuple):
+class Caption(NamedTuple):
     """A caption, by its middle."""
 
     label: Label
@@ -45,9 +45,9 @@ def placed(
     nodes: Sequence[tuple[Node, complex]],
     ink: Sequence[complex],
     deadline: Deadline,
-) -> list[Note]:
+) -> list[Caption]:
     """Return each label near its point, clear of the nodes, the `ink` of edges and the others."""
-    notes: list[Note] = []
+    notes: list[Caption] = []
     for label, anchor in wanted:
         deadline.check()
         near = [(node, centre) for node, centre in nodes if abs(centre - anchor) < _NEAR]
@@ -59,17 +59,17 @@ def placed(
     return notes
 
 
-def _beside(label: Label, anchor: complex, direction: complex, node: Node | None) -> Note:
-    note = Note(label, anchor)
+def _beside(label: Label, anchor: complex, direction: complex, node: Node | None) -> Caption:
+    note = Caption(label, anchor)
     for _ in range(100):
         on_node = node and any(node.covers(point - anchor, 2) for point in note.outline())
         if not on_node and not note.covers(anchor):
             break
-        note = Note(label, note.centre + 3 * direction)
+        note = Caption(label, note.centre + 3 * direction)
     return note
 
 
-def _cost(note: Note, nodes: Sequence[tuple[Node, complex]], points: Sequence[complex]) -> int:
+def _cost(note: Caption, nodes: Sequence[tuple[Node, complex]], points: Sequence[complex]) -> int:
     outline = note.outline()
     # A caption close to a second node could be taken for that node's.
     close = sum(any(node.covers(p - centre, 18) for p in outline) for node, centre in nodes)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gdag.reasoner.display.picture.curves import Curve, arc, bent, samples, trimmed
-from gdag.reasoner.display.picture.layout import Layout, Link
+from gdag.reasoner.display.picture.layout import Link, Placement
 from gdag.reasoner.display.picture.nodes import Node
 
 _CELL = 48
@@ -38,7 +38,9 @@ def _ends(curve: Curve, mark: str) -> list[_End]:
 class Router:
     """Finds for each edge the straightest curve that keeps clear of nodes and arrowheads."""
 
-    def __init__(self, nodes: Sequence[Node], layout: Layout, pulls: dict[Link, complex]) -> None:
+    def __init__(
+        self, nodes: Sequence[Node], layout: Placement, pulls: dict[Link, complex]
+    ) -> None:
         self.nodes, self.centres = nodes, layout.centres
         self.routes, self.pulls = layout.routes, pulls
         self.middle = sum(self.centres) / len(nodes)
