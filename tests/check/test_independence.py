@@ -162,3 +162,10 @@ def test_intervals_that_are_too_narrow_are_caught(monkeypatch):
     )
     with pytest.raises(Rejected, match="could explain"):
         gdag.check(TRIANGLE, "A,B,C,count\n0,0,0,20\n1,1,1,20\n", only="inflation")
+
+
+def test_a_search_that_forgets_missing_values_is_caught(monkeypatch):
+    table = "A,B,p\n0,0,0.28\n0,1,0.22\n1,0,0.22\n1,1,0.28\n"
+    monkeypatch.setattr(membership._Tests, "fails", always(True))
+    with pytest.raises(Rejected, match="dependent"):
+        gdag.check(APART, table)

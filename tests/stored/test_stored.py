@@ -9,11 +9,29 @@ import pytest
 import gdag
 
 STORED = Path(__file__).parent / "format-1"
+ASSUMING = sorted(STORED.glob("check-all-values-*.json"))
+PROVISO = "provided that the table lacks no value of any node, the distribution is "
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.stem)
 def test_a_stored_answer_verifies(path):
-    assert gdag.verify(path).valid is True
+    found = gdag.verify(path)
+    assert found.valid is True
+    assert found.reason.startswith(PROVISO) == (path in ASSUMING)
+
+
+@pytest.mark.parametrize("path", ASSUMING, ids=lambda path: path.stem)
+def test_only_the_release_may_assume_that_a_table_lacks_no_value(path):
+    answer = json.loads(path.read_text(encoding="utf-8"))
+    table, today = answer["distribution"], gdag.check("A -> B", "B = A").to_json()
+    assert gdag.verify(today | answer).valid is False
+    assert gdag.verify(answer | {"distribution": table | {"margin": "1/10"}}).valid is False
+
+
+def test_a_classical_table_that_the_release_refuted_is_not_refuted_today():
+    answer = json.loads((STORED / "check-all-values-rare-dropped.json").read_text(encoding="utf-8"))
+    assert answer["in_C"] is False
+    assert gdag.check("A -> Y <- B", answer["distribution"]).in_C is not False
 
 
 @pytest.mark.parametrize(

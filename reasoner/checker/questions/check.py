@@ -15,11 +15,33 @@ from gdag.reasoner.checker.violations import FIGURES, require_comparison
 
 MAX_OBSERVED = 14
 
+_FIRST_KINDS = (None, "inequality", "support")
+
 
 def confirm(answer: Mapping[str, Any], deadline: Deadline) -> str:
     graph = CausalGraph.from_json(field(answer, "graph", dict), deadline)
     require(graph.n_observed <= MAX_OBSERVED, f"there are over {MAX_OBSERVED} observed nodes")
     data = Observations(graph, field(answer, "distribution", dict))
+    try:
+        return _claim(data, answer)
+    except Invalid:
+        if not data.margin or not _from_first_release(answer):
+            raise
+    data.complete = True
+    return f"provided that the table lacks no value of any node, {_claim(data, answer)}"
+
+
+def _from_first_release(answer: Mapping[str, Any]) -> bool:
+    """Return whether release 0.1.0 wrote this, which took it that a table lacks no value.
+
+    Every later answer has the key "unit", so none is confirmed on that assumption.
+    """
+    certificate = answer.get("certificate")
+    kind = certificate.get("kind") if isinstance(certificate, Mapping) else None
+    return kind in _FIRST_KINDS and not answer.keys() & {"unit", "doubtful"}
+
+
+def _claim(data: Observations, answer: Mapping[str, Any]) -> str:
     in_i, in_c = answer.get("in_I", 0), answer.get("in_C", 0)
     require({type(in_i), type(in_c)} <= {bool, type(None)}, "in_I and in_C are true, false or null")
     failed = items(answer, "failed", dict)
