@@ -12,12 +12,14 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
+from numpy.linalg import LinAlgError
+
 from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.dag import GDAG
 from gdag.dsl.entropies import Inequality
 from gdag.dsl.inequalities import InequalityLike, parse_inequality
 from gdag.dsl.names import spell
-from gdag.errors import InputError, LimitError, Undecided, suggestion
+from gdag.errors import Inexact, InputError, LimitError, Undecided, suggestion
 from gdag.reasoner.check.membership import Membership, membership, obeys
 from gdag.reasoner.check.method import Method, Note, Task, gave_up
 from gdag.reasoner.check.methods import CHEAP, TURNS
@@ -152,7 +154,7 @@ class _Search(NamedTuple):
                         yield (answer := answer.with_finding(finding))
                         if finding.proves is not None:
                             return
-                except (Undecided, LimitError) as stop:
+                except (Undecided, LimitError, LinAlgError) as stop:
                     yield (answer := _stopped(answer, stop))
                     if not self.deadline.remaining:
                         return
@@ -161,4 +163,4 @@ class _Search(NamedTuple):
 def _stopped(answer: Check, stop: Exception) -> Check:
     if isinstance(stop, OutOfTime):
         return replace(answer, timed_out=True)
-    return answer.with_finding(gave_up(stop))
+    return answer.with_finding(gave_up(Inexact() if isinstance(stop, LinAlgError) else stop))

@@ -55,7 +55,7 @@ class Corrector:
             model = self.rounded(fitted, denominator)
             if any(part.numerators.min() < 0 for side in model for part in side.values()):
                 continue
-            with suppress(Inexact):
+            with suppress(Inexact, np.linalg.LinAlgError):
                 # A rehearsal in floating point spares the long fractions of a hopeless case.
                 for exactly in (False, True):
                     trial = Mechanisms(model.sources, dict(model.tables))

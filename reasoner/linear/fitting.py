@@ -134,7 +134,7 @@ class Fit:
         return np.hstack(parts)
 
     def descend(self, x: Reals) -> Iterator[Reals]:
-        """Yield each start that reaches the table, and drop those that stall."""
+        """Yield each start that reaches the table, and drop those that stall or break down."""
         x = self._normalised(x)
         terms = self._terms(x)
         residual = self._residual(terms)
@@ -142,7 +142,11 @@ class Fit:
         damping, before = np.full(len(x), 1e-3), costs.copy()
         for step in range(1, _STEPS + 1):
             self.deadline.check()
-            trial = self._step(x, terms, residual, damping + 1e-15)
+            try:
+                trial = self._step(x, terms, residual, damping + 1e-15)
+            except np.linalg.LinAlgError:
+                yield from x[self._close(residual, 1e-8, 0.9)]
+                return
             new_terms = self._terms(trial)
             new_residual = self._residual(new_terms)
             new_costs = ((new_residual * self.weights) ** 2).sum(1)
