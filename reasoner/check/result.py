@@ -9,7 +9,7 @@ from gdag.reasoner.check.membership import Failure, Membership
 from gdag.reasoner.check.method import Finding
 from gdag.reasoner.core.result import FORMAT, Json, Result
 from gdag.reasoner.data.distribution import Distribution
-from gdag.reasoner.data.margins import LEVEL
+from gdag.reasoner.data.margins import LEVEL, TESTS
 from gdag.reasoner.display.blocks import Block, Heading, Table
 from gdag.reasoner.entropy.comparisons import Comparison, describe
 
@@ -172,7 +172,11 @@ class Check(Result):
     def _table_blocks(self) -> Iterator[Block]:
         table = self.distribution
         if table.kind == "sample":
-            yield f"The table is a sample of {table.total:,}, and is tested at the level {LEVEL}."
+            yield (
+                f"The table is a sample of {table.total:,}. It gets up to {TESTS} tests, each at "
+                f"the level {LEVEL}, so a sample from a classical model is refuted with a chance "
+                f"of at most {TESTS * LEVEL:g}. A p-value is that of one test."
+            )
         elif table.kind == "rounded":
             yield (
                 f"The decimals are taken as rounded, each by up to {float(table.margin):.2g}. "

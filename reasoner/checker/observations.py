@@ -20,6 +20,10 @@ from gdag.reasoner.checker.witness import read_outcomes
 LEVEL = 0.001
 """The p-value at which a sample refutes."""
 
+TESTS = 4
+"""The ways to refute at that level: `dependence.chance`, `likelihood.p_value`, the bounds of
+`Factors`, and `Observations.box`. An answer may rest on whichever succeeds."""
+
 _CACHED_CELLS = 4_000_000
 _ROUNDING = 1e-13
 

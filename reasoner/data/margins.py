@@ -18,6 +18,10 @@ from gdag.reasoner.data.distribution import Distribution
 LEVEL = 0.001
 """The p-value at which a sample refutes."""
 
+TESTS = 4
+"""The tests at that level: of independences, by likelihood, and by bounds on conditional
+probabilities and on marginals. Each is valid for all that it is used on at once."""
+
 # Bounds are widened by this share, so that floating point never narrows them.
 _SAFETY = 1e-12
 

@@ -154,3 +154,9 @@ def test_a_sample_is_never_called_classical():
     found = gdag.check("A -> B", "A,B\n0,0\n1,1\n0,1\n")
     assert (found.in_I, found.in_C, found.frequencies_classical) == (True, None, True)
     assert found.to_json()["frequencies_classical"] is True
+
+
+def test_the_level_of_a_sample_allows_for_all_its_tests():
+    found = gdag.check("A; B", {(0, 0): 100, (1, 1): 100})
+    assert "refuted with a chance of at most 0.004" in " ".join(str(found).split())
+    assert gdag.verify(found).reason.endswith("at the level 0.004 (up to 4 tests, each at 0.001)")

@@ -9,7 +9,7 @@ from gdag.deadline import Deadline
 from gdag.plugins import module_named
 from gdag.reasoner.checker import dependence
 from gdag.reasoner.checker.causal import CausalGraph
-from gdag.reasoner.checker.observations import LEVEL, Observations
+from gdag.reasoner.checker.observations import LEVEL, TESTS, Observations
 from gdag.reasoner.checker.reading import Invalid, field, items, require
 from gdag.reasoner.checker.violations import FIGURES, require_comparison
 
@@ -74,7 +74,7 @@ def _claim(data: Observations, answer: Mapping[str, Any]) -> str:
     require(claims, "the answer is unknown, so there is nothing to confirm")
     remark = ""
     if data.sample and in_c is False:
-        remark = f", at the level {LEVEL}"
+        remark = f", at the level {TESTS * LEVEL:g} (up to {TESTS} tests, each at {LEVEL})"
     elif modelled and data.margin:
         remark = ", to within its rounding"
     return f"the distribution {' and '.join(claims)}{remark}"
