@@ -129,13 +129,20 @@ CASES = {
     "ask": Case(lambda: ["bell", "-e", _PIGEONS], _null("satisfiable")),
     "rules": Case(lambda: ["test", _criterion(), "--nodes", 6], _null("passed")),
     "moral": Case(lambda: [_formula()], _null("moral")),
+    "census --gaps": Case(
+        lambda: ["--observed", 5, "--workers", 1], lambda answer: answer["gap_unknown"] != 0
+    ),
+    "census --classes": Case(lambda: ["--observed", 4], _incomplete),
+    "inequalities --probabilities": Case(
+        lambda: ["bell", "--values", "X=3,Y=3,A=4,B=4"], _incomplete
+    ),
 }
 
 
 def attempt(name: str, timeout: float) -> tuple[float, Any]:
     """Return how long a case took, and its JSON, or its message if it printed none."""
     arguments = [*CASES[name].arguments(), "--timeout", timeout, "--json"]
-    line = [sys.executable, "-m", "gdag", name, *map(str, arguments)]
+    line = [sys.executable, "-m", "gdag", *name.split(), *map(str, arguments)]
     start = time.perf_counter()
     done = subprocess.run(line, capture_output=True, text=True, timeout=timeout + 60)
     return time.perf_counter() - start, json.loads(done.stdout) if done.stdout else done.stderr

@@ -32,7 +32,7 @@ from gdag.reasoner.entropy.comparisons import Comparison
 from gdag.reasoner.entropy.evaluation import compare
 from gdag.reasoner.entropy.worlds import why_not_held
 from gdag.reasoner.structure.graph import GraphLike, as_graph
-from gdag.reasoner.structure.queries import as_names
+from gdag.reasoner.structure.queries import Nodes, as_names
 
 if TYPE_CHECKING:
     from gdag.reasoner.data.distribution import Given
@@ -49,6 +49,8 @@ def check(
     *,
     inequality: InequalityLike | None = None,
     only: str | Iterable[str] | None = None,
+    counts: str | None = None,
+    ignore: Nodes = (),
     timeout: float = DEFAULT_TIMEOUT,
     progress: bool = False,
 ) -> Check:
@@ -56,9 +58,10 @@ def check(
 
     An `inequality` is evaluated too, and is tried first as a refutation. `only` names the
     methods to use. With `progress`, a long search says on standard error what it is trying.
+    `counts` and `ignore` name a table's columns.
     """
     graph = as_graph(graph)
-    Deadline(timeout)
+    deadline = Deadline(timeout)
     dag = graph.dag
     dag.refuse_selection("check")
     if not dag.n_observed:
@@ -67,12 +70,16 @@ def check(
         message = f"check takes up to {MAX_OBSERVED} observed nodes, not {dag.n_observed:,}"
         raise LimitError(message, graph.place())
     methods = _chosen(only)
-    table = Distribution.of(graph, distribution)
+    try:
+        table = Distribution.of(
+            graph, distribution, counts=counts, ignore=ignore, deadline=deadline
+        )
+    except OutOfTime:
+        return Check(graph, None, timed_out=True)
     asked = None if inequality is None else _parse(dag, table, inequality)
-    deadline = Deadline(timeout)
     answer = blank = Check(graph, table)
     with progress_bar(progress, timeout) as report:
-        search = _Search(methods, deadline.within(timeout * _SEARCH_SHARE), report)
+        search = _Search(methods, table, Deadline(deadline.remaining * _SEARCH_SHARE), report)
         try:
             for step in search.answers(blank, asked):
                 answer = step
@@ -114,12 +121,13 @@ def _parse(dag: GDAG, table: Distribution, text: InequalityLike) -> Inequality:
 
 class _Search(NamedTuple):
     methods: list[str]
+    table: Distribution
     deadline: Deadline
     report: Callable[[str], None]
 
     def answers(self, answer: Check, asked: Inequality | None) -> Iterator[Check]:
         """Yield ever fuller answers, so that the last one stands if time runs out."""
-        dag, table, violated = answer.graph.dag, answer.distribution, None
+        dag, table, violated = answer.graph.dag, self.table, None
         if asked:
             comparison = compare(Margins(dag, table), asked, self.deadline)
             violated = (asked, comparison) if comparison.violated else None
@@ -132,7 +140,10 @@ class _Search(NamedTuple):
             obeyed = Membership(obeys(dag, table, self.deadline))
             inner = Check(answer.graph, frequencies, obeyed)
             if obeyed.in_i:
-                *_, inner = inner, *self._findings(inner, None, TURNS[:CHEAP])
+                *_, inner = (
+                    inner,
+                    *self._replace(table=frequencies)._findings(inner, None, TURNS[:CHEAP]),
+                )
             yield (answer := replace(answer, frequencies=inner, timed_out=inner.timed_out))
             # What refutes a sample refutes its frequencies too.
             if inner.in_C:
@@ -143,7 +154,7 @@ class _Search(NamedTuple):
         self, answer: Check, violated: tuple[Inequality, Comparison] | None, turns: Sequence[Method]
     ) -> Iterator[Check]:
         """Let the methods take turns, until one settles the question."""
-        dag, table = answer.graph.dag, answer.distribution
+        dag, table = answer.graph.dag, self.table
         possible = {False} if table.kind == "sample" else {True, False}
         task = Task(dag, table, bool(answer.in_I), violated, self.deadline, possible, self.report)
         running = {method: method.search(task) for method in turns if method.name in self.methods}

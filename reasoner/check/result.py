@@ -20,10 +20,11 @@ class Check(Result):
 
     `asked` is the user's inequality. `findings` holds one proof, or else what came close.
     For a sample, `frequencies` is the answer when they are taken as an exact distribution.
+    `distribution` is None if time ran out while it was read.
     """
 
     graph: Diagram
-    distribution: Distribution
+    distribution: Distribution | None
     membership: Membership = field(default_factory=Membership)
     asked: Comparison | None = None
     findings: tuple[Finding, ...] = ()
@@ -53,9 +54,13 @@ class Check(Result):
     @property
     def frequencies_classical(self) -> bool | None:
         """Whether some classical model gives exactly a sample's frequencies."""
-        if self.distribution.kind == "sample" and self.in_C is False:
+        if self._sampled and self.in_C is False:
             return False
         return None if self.frequencies is None else self.frequencies.in_C
+
+    @property
+    def _sampled(self) -> bool:
+        return self.distribution is not None and self.distribution.kind == "sample"
 
     @property
     def model(self) -> Json | None:
@@ -118,7 +123,7 @@ class Check(Result):
     def _keys(self) -> Json:
         """Return the keys that only some answers have."""
         keys = {key: value for f in self.findings[::-1] for key, value in f.keys().items()}
-        if self.distribution.kind != "sample":
+        if not self._sampled:
             return keys
         keys["frequencies_classical"] = self.frequencies_classical
         if self.frequencies is not None and self.in_C is None and self.frequencies.certificate:
@@ -143,7 +148,7 @@ class Check(Result):
             "unit": self.unit,
             **self._keys(),
             "graph": self.graph.to_json(),
-            "distribution": self.distribution.to_json(),
+            "distribution": None if self.distribution is None else self.distribution.to_json(),
             "certificate": self.certificate,
         }
 
@@ -154,12 +159,15 @@ class Check(Result):
         elif self.in_I is False:
             verdict += ": it breaks an independence of the graph"
         yield Heading(verdict)
+        if (table := self.distribution) is None:
+            yield "Time ran out while the table was read; raise --timeout."
+            return
         yield (
             "A table is classical if some model of the graph gives it, with ordinary random "
             "variables as the hidden causes."
         )
-        yield from self._table_blocks()
-        yield from self._independence_blocks()
+        yield from self._table_blocks(table)
+        yield from self._independence_blocks(table)
         if self.asked and all(finding.comparison != self.asked for finding in self.findings):
             unproved = self.asked.violated and self.in_I is not False
             yield "The inequality that you gave" + (", which was not proved:" if unproved else ":")
@@ -169,8 +177,7 @@ class Check(Result):
         if self.in_C is not None or self.frequencies_classical:
             yield "An independent checker confirmed the certificate."
 
-    def _table_blocks(self) -> Iterator[Block]:
-        table = self.distribution
+    def _table_blocks(self, table: Distribution) -> Iterator[Block]:
         if table.kind == "sample":
             yield (
                 f"The table is a sample of {table.total:,}. It gets up to {TESTS} tests, each at "
@@ -184,18 +191,18 @@ class Check(Result):
             )
         yield from table.remarks
 
-    def _independence_blocks(self) -> Iterator[Block]:
+    def _independence_blocks(self, table: Distribution) -> Iterator[Block]:
         if self.failed:
             yield "Every classical model obeys these independences, and the distribution does not."
-            width = 3 if self.distribution.kind == "sample" else 2
+            width = 3 if table.kind == "sample" else 2
             rows = [
-                [s, f"{self.distribution.information(*s[:3]):.3g}", f"{p or 0:.2g}"][:width]
+                [s, f"{table.information(*s[:3]):.3g}", f"{p or 0:.2g}"][:width]
                 for s, p in self.failed
             ]
             yield Table(["independence", "bits of dependence", "p"][:width], rows)
         elif self.membership.p is not None:
             yield f"No independence is rejected: the least p-value is {self.membership.p:.2g}."
-        elif self.in_I is None and self.distribution.kind == "rounded" and not self.timed_out:
+        elif self.in_I is None and table.kind == "rounded" and not self.timed_out:
             yield "The independences hold to within that rounding, but not exactly."
 
     def _classical_blocks(self) -> Iterator[Block]:

@@ -16,6 +16,7 @@ from math import ceil, fsum, gcd, log2, log10, prod
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
+from gdag.deadline import NEVER, Deadline
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.entropies import Sum
 from gdag.dsl.headers import COUNT, PROBABILITY
@@ -76,14 +77,26 @@ class Distribution(Result):
 
     @classmethod
     def of(
-        cls, graph: Diagram, source: "Given", *, counts: str | None = None, ignore: Nodes = ()
+        cls,
+        graph: Diagram,
+        source: "Given",
+        *,
+        counts: str | None = None,
+        ignore: Nodes = (),
+        deadline: Deadline = NEVER,
     ) -> "Distribution":
         """Load the distribution of a graph's observed nodes, perhaps given the parentless ones."""
         dag = graph.dag
         settings = [dag.names[v] for v in dag.observed if not dag.parents[v]]
         hidden = sorted(graph.latent)
         return cls.load(
-            source, graph.observed, hidden, settings=settings, counts=counts, ignore=ignore
+            source,
+            graph.observed,
+            hidden,
+            settings=settings,
+            counts=counts,
+            ignore=ignore,
+            deadline=deadline,
         )
 
     @classmethod
@@ -96,11 +109,13 @@ class Distribution(Result):
         settings: Collection[str] = (),
         counts: str | None = None,
         ignore: Nodes = (),
+        deadline: Deadline = NEVER,
     ) -> "Distribution":
         """Read a table, formulas, a spec's distribution, a witness, or an array over `nodes`.
 
         With `nodes`, return their marginal, in that order. A table may also hold `hidden` nodes,
         and may be conditional on some of the `settings`. `counts` and `ignore` name its columns.
+        A long table raises `OutOfTime` once the `deadline` has passed.
         """
         if isinstance(source, str) and not os.path.exists(source) and {*"=~\n"} & {*source}:
             source = Excerpt(source, Place("<text>"))
@@ -110,14 +125,14 @@ class Distribution(Result):
         if isinstance(source, Excerpt):
             place, source = source.place, _block(source)
         if isinstance(source, Excerpt) and formulas.opens_with_formula(source.text):
-            names, weights = formulas.evaluate(source, [*nodes, *hidden])
+            names, weights = formulas.evaluate(source, [*nodes, *hidden], deadline)
             source = cls(names, dict(weights.items())).marginal(in_order(names))
         elif not isinstance(source, Distribution):
-            if (found := read_object(source, nodes, settings)) is None:
+            if (found := read_object(source, nodes, settings, deadline)) is None:
                 from gdag.reasoner.data.layout import Roles, interpret
 
                 roles = Roles(nodes or None, hidden, ignore, counts=counts, discrete=True)
-                found = weights_of(interpret(cast("Source", source), roles), settings)
+                found = weights_of(interpret(cast("Source", source), roles), settings, deadline)
             source = cls(*found)
         if missing := [node for node in nodes if node not in source.nodes]:
             hint = suggestion(missing[0], set(source.nodes) - set(nodes))
@@ -177,7 +192,10 @@ class Distribution(Result):
 
     @cached_property
     def _rows(self) -> list[Outcome]:
-        return sorted(self.weights, key=lambda outcome: list(map(_rank, outcome)))
+        try:
+            return sorted(self.weights)
+        except TypeError:  # A node has both numbers and words.
+            return sorted(self.weights, key=lambda outcome: list(map(_rank, outcome)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Distribution, (self.nodes, self.weights, self.kind, self.margin, self.remarks)
@@ -267,7 +285,8 @@ class Distribution(Result):
         found: Json = {"nodes": list(self.nodes), "rows": list(map(list, rows))}
         if self.kind == "sample":
             return found | {"count": [self.weights[row] for row in rows]}
-        found["p"] = [str(Fraction(self.weights[row], self.total)) for row in rows]
+        written = {w: str(Fraction(w, self.total)) for w in set(self.weights.values())}
+        found["p"] = [written[self.weights[row]] for row in rows]
         return found | {"margin": str(self.margin)} if self.kind == "rounded" else found
 
     def to_pandas(self) -> Any:

@@ -21,6 +21,7 @@ from typing import Any
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from gdag import dsl
+from gdag.deadline import NEVER, Deadline
 from gdag.dsl.inequalities import readings
 from gdag.dsl.names import check_name, listed, spell, unquote
 from gdag.dsl.spec import Excerpt
@@ -63,7 +64,7 @@ def opens_with_formula(text: str) -> bool:
 
 
 def evaluate(
-    excerpt: Excerpt, nodes: Collection[str] = ()
+    excerpt: Excerpt, nodes: Collection[str] = (), deadline: Deadline = NEVER
 ) -> tuple[tuple[str, ...], Counter[tuple[int, ...]]]:
     """Return every name in the formulas, and the integer weight of each outcome.
 
@@ -80,11 +81,12 @@ def evaluate(
         zip(laws, zip(*product(*laws.values()), strict=True), strict=True)
     )
     for name in system.order():
-        columns[name] = system.column(system.formulas[name], columns, size)
+        columns[name] = system.column(system.formulas[name], columns, size, deadline)
     names = (*system.formulas, *laws)
     chances = map(prod, product(*(law.values() for law in laws.values())))
     weights = Counter[tuple[int, ...]]()
-    for outcome, chance in zip(zip(*map(columns.get, names), strict=True), chances, strict=True):
+    outcomes = zip(*map(columns.get, names), strict=True)
+    for outcome, chance in zip(outcomes, deadline.watch(chances), strict=True):
         weights[outcome] += chance
     return names, weights
 
@@ -183,7 +185,9 @@ class _System:
             message = f"the definition of {listed(circle)} is circular"
             raise InputError(message, self.places[circle[0]]) from None
 
-    def column(self, formula: Tree[Token], columns: dict[str, Any], size: int) -> Any:
+    def column(
+        self, formula: Tree[Token], columns: dict[str, Any], size: int, deadline: Deadline
+    ) -> Any:
         """Return a formula's value for each combination of the sources."""
         done: dict[int, Any] = {}
 
@@ -199,7 +203,7 @@ class _System:
             left = [0] * size if branch.data == "unary" else values(parts[0])
             sign = parts[-2].lower() if branch.data == "unary" or len(parts) == 3 else "*"
             try:
-                result = list(map(_OPERATORS[sign], left, values(parts[-1])))
+                result = list(map(_OPERATORS[sign], deadline.watch(left), values(parts[-1])))
             except ZeroDivisionError:
                 raise InputError("this can divide by zero", self.at(parts[-2])) from None
             if max(result) > MAX_VALUE or min(result) < -MAX_VALUE:

@@ -1,7 +1,7 @@
 """Read written probabilities: whether they are rounded, and whether they are conditional."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -9,6 +9,7 @@ from itertools import combinations
 from math import lcm, prod
 from typing import Literal, NamedTuple
 
+from gdag.deadline import NEVER, Deadline
 from gdag.dsl.names import listed
 from gdag.dsl.values import Value
 from gdag.errors import InputError, LimitError, Place
@@ -40,18 +41,20 @@ def weigh(
     cells: Mapping[Outcome, tuple[str, Place]],
     at: Place,
     settings: Collection[str] = (),
+    deadline: Deadline = NEVER,
 ) -> Weighted:
     """Return probabilities written as text, with the margin that their rounding leaves.
 
     They may be conditional on some of the `settings`, which are then made uniform.
     """
-    unit, chances = _chances(cells)
-    scale = _denominator(chances.values(), at)
-    given, totals = _conditioned(nodes, chances, unit, settings, at)
-    total = {row: totals[tuple(row[i] for i in given)] for row in chances}
-    joint = {row: p / total[row] for row, p in chances.items()}
-    common = _denominator(joint.values(), at)
-    weights = {row: int(p * common) for row, p in joint.items()}
+    watch = deadline.watch
+    unit, chances = _chances(cells, deadline)
+    scale = _denominator(watch(chances.values()), at)
+    given, totals = _conditioned(nodes, chances, unit, settings, at, deadline)
+    total = {row: totals[tuple(row[i] for i in given)] for row in watch(chances)}
+    joint = {row: p / total[row] for row, p in watch(chances.items())}
+    common = _denominator(watch(joint.values()), at)
+    weights = {row: int(p * common) for row, p in watch(joint.items())}
     remarks = []
     if given:
         names = listed(nodes[i] for i in given)
@@ -66,7 +69,8 @@ def weigh(
                 "The decimals are taken as exact. If they are rounded, give more digits, or counts."
             )
         return Weighted(nodes, weights, "exact", remarks=tuple(remarks))
-    margin = (unit + max(abs(joint[row] - p) for row, p in chances.items())) / len(totals)
+    shift = max(abs(joint[row] - p) for row, p in watch(chances.items()))
+    margin = (unit + shift) / len(totals)
     return Weighted(nodes, weights, "rounded", margin, tuple(remarks))
 
 
@@ -78,16 +82,18 @@ def number(cell: str, what: str, place: Place) -> Fraction:
 
 
 def _chances(
-    cells: Mapping[Outcome, tuple[str, Place]],
+    cells: Mapping[Outcome, tuple[str, Place]], deadline: Deadline
 ) -> tuple[Fraction, dict[Outcome, Fraction]]:
-    chances = {outcome: number(cell, "probability", at) for outcome, (cell, at) in cells.items()}
-    unit = _last_place(cell for cell, _ in cells.values())
-    for outcome, p in chances.items():
-        if not -unit / 100 <= p <= 1 + unit / 100:
+    watch = deadline.watch
+    chances = {row: number(cell, "probability", at) for row, (cell, at) in watch(cells.items())}
+    unit = _last_place(cell for cell, _ in watch(cells.values()))
+    least, most = -unit / 100, 1 + unit / 100
+    for outcome, p in watch(chances.items()):
+        if not least <= p <= most:
             cell, place = cells[outcome]
             hint = '; call a column of counts "count"' if p > 1 else ""
             raise InputError(f"the probability {cell} is not between 0 and 1{hint}", place)
-    return unit, {outcome: max(p, Fraction(0)) for outcome, p in chances.items()}
+    return unit, {outcome: max(p, Fraction(0)) for outcome, p in watch(chances.items())}
 
 
 def _denominator(chances: Iterable[Fraction], at: Place) -> int:
@@ -104,9 +110,10 @@ def _conditioned(
     unit: Fraction,
     settings: Collection[str],
     at: Place,
+    deadline: Deadline,
 ) -> tuple[tuple[int, ...], dict[Outcome, Fraction]]:
     """Return the columns at each of whose values the rows sum to 1, and those sums."""
-    total = sum(chances.values(), Fraction(0))
+    total = sum(deadline.watch(chances.values()), Fraction(0))
     sizes = {i: len({row[i] for row in chances}) for i, n in enumerate(nodes) if n in settings}
     free = [i for i, size in sizes.items() if size > 1][:_MOST_SETTINGS]
     choices = (c for n in range(len(nodes)) for c in combinations(free, n))
@@ -114,13 +121,13 @@ def _conditioned(
         count = prod(sizes[i] for i in given)
         if abs(total - count) > min(unit * len(chances), Fraction(count, 2)):
             continue
-        groups = defaultdict(list)
-        for row, p in chances.items():
-            groups[tuple(row[i] for i in given)].append(p)
-        totals = {setting: sum(group, Fraction(0)) for setting, group in groups.items()}
-        near = all(t and abs(t - 1) <= unit * len(groups[s]) for s, t in totals.items())
-        if near and len(groups) == count:
-            return given, totals
+        totals, rows = defaultdict[Outcome, Fraction](Fraction), Counter[Outcome]()
+        for row, p in deadline.watch(chances.items()):
+            totals[setting := tuple(row[i] for i in given)] += p
+            rows[setting] += 1
+        near = all(t and abs(t - 1) <= unit * rows[s] for s, t in deadline.watch(totals.items()))
+        if near and len(totals) == count:
+            return given, dict(totals)
     message = f"the probabilities sum to {f'{float(total):.8g}' if unit else total}, not 1"
     if total > Fraction(3, 2) and free:
         message += f", nor to 1 at every setting of {listed(nodes[i] for i in free)}"

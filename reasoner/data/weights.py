@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
+from gdag.deadline import NEVER, Deadline
 from gdag.dsl.names import listed, spell
 from gdag.dsl.values import as_value, missing_marks
 from gdag.errors import InputError, LimitError, Place
@@ -23,14 +24,17 @@ _DECIMAL = re.compile(r"[+-]?[0-9]*\.[0-9]+([eE][+-]?[0-9]+)?")
 _FEW_VALUES = 10
 
 
-def weights_of(layout: "Layout", settings: Collection[str] = ()) -> Weighted:
+def weights_of(
+    layout: "Layout", settings: Collection[str] = (), deadline: Deadline = NEVER
+) -> Weighted:
     """Read the rest of a table. Probabilities may be conditional on some of the `settings`."""
     names, column, first = layout.variables, layout.weight, layout.first
     counts = Counter[Outcome]()
     cells: dict[Outcome, tuple[str, Place]] = {}
     starts: dict[Outcome, Place] = {}
-    for table in layout.batches:
-        for row, outcome, cell, repeats in _distinct_rows(table, list(names), column):
+    for table in deadline.watch(layout.batches, 1):
+        distinct = _distinct_rows(table, list(names), column, deadline)
+        for row, outcome, cell, repeats in deadline.watch(distinct):
             place = table.place(row)
             starts.setdefault(outcome, place)
             if not layout.probabilities:
@@ -46,7 +50,7 @@ def weights_of(layout: "Layout", settings: Collection[str] = ()) -> Weighted:
         # Without a graph, a header such as p(a,b|x,y) names the settings.
         given = column.partition("|")[2].casefold()
         settings = settings or [node for node in nodes if node.casefold() in given]
-        found = weigh(nodes, cells, first.place(), settings)
+        found = weigh(nodes, cells, first.place(), settings, deadline)
     else:
         found = sample(nodes, counts, first.place())
     if not column:
@@ -76,11 +80,11 @@ def whole_count(cell: str, place: Place) -> int:
 
 
 def _distinct_rows(
-    table: "Table", names: list[str], column: str | None
+    table: "Table", names: list[str], column: str | None, deadline: Deadline
 ) -> Iterable[tuple[int, Outcome, str, int]]:
     """Return each distinct row's first position, its outcome, its weight, and how often it is."""
     texts = [table.text(name) for name in ([*names, column] if column else names)]
-    repeats = Counter(zip(*texts, strict=True))
+    repeats = Counter(deadline.watch(zip(*texts, strict=True)))
     _refuse_many(len(repeats), table.place())
     backwards = zip(*map(reversed, texts), strict=True)
     first = dict(zip(backwards, reversed(range(len(table))), strict=True))

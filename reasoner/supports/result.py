@@ -32,7 +32,8 @@ class SupportCertificate(TypedDict, total=False):
 class Feasibility(Result):
     """Whether a classical model has exactly these outcomes. If that is unknown, `note` says why.
 
-    Each outcome has one value for each node of `graph.observed`.
+    Each outcome has one value for each node of `graph.observed`. There are no outcomes if time
+    ran out while they were read.
     """
 
     graph: Diagram
@@ -75,6 +76,8 @@ class Feasibility(Result):
             yield from conflict_blocks(mdag(self.graph.dag), self.outcomes, self.conflict)
             if self.certificate["minimal"]:
                 yield "The set is minimal: without any one of them, that is no longer so."
+        elif not size:
+            yield Heading("unknown: time ran out while the table was read")
         else:
             yield Heading(f"unknown: no model of {these} was found, and no conflict")
         yield Picture(self.graph)

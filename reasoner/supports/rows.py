@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Union
 
+from gdag.deadline import Deadline
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.names import listed, spell
 from gdag.dsl.spec import Excerpt
@@ -11,6 +12,7 @@ from gdag.dsl.values import as_value
 from gdag.errors import InputError
 from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.data.weights import Outcome
+from gdag.reasoner.structure.queries import Nodes
 
 if TYPE_CHECKING:
     from gdag.dsl.tables import Source
@@ -19,7 +21,12 @@ Rows = Union[Distribution, "Source", Iterable[Iterable[object]]]
 
 
 def read_support(
-    graph: Diagram, table: Rows, nodes: Sequence[str] | None
+    graph: Diagram,
+    table: Rows,
+    nodes: Sequence[str] | None,
+    counts: str | None,
+    ignore: Nodes,
+    deadline: Deadline,
 ) -> tuple[tuple[Outcome, ...], bool, tuple[str, ...]]:
     """Return the outcomes in order, whether rare ones may be missing, and remarks on the table."""
     observed = graph.observed
@@ -30,15 +37,20 @@ def read_support(
     if isinstance(source, named) or hasattr(source, "columns") or _is_array(source):
         if nodes is not None:
             raise InputError("`nodes` names the columns of plain rows; this table names its own")
-        distribution = Distribution.of(graph, source)
+        distribution = Distribution.of(
+            graph, source, counts=counts, ignore=ignore, deadline=deadline
+        )
         counted = distribution.kind == "sample" and max(distribution.weights.values()) > 1
         return distribution.support, counted or distribution.kind == "rounded", distribution.remarks
+    if counts is not None or ignore:
+        raise InputError("`counts` and `ignore` name a table's columns; plain rows have none")
     columns = observed if nodes is None else tuple(nodes)
     if sorted(map(str, columns)) != sorted(observed):
         raise InputError(f"`nodes` must list each of {listed(observed)} once")
     if not isinstance(source, Iterable):
         raise InputError(f"the outcomes are a table, a file's name or rows, not {source!r}")
-    rows = {_outcome(row, i, observed, tuple(map(str, columns))): 1 for i, row in enumerate(source)}
+    numbered = enumerate(deadline.watch(source))
+    rows = {_outcome(row, i, observed, tuple(map(str, columns))): 1 for i, row in numbered}
     if not rows:
         raise InputError("a support needs at least one outcome")
     return Distribution(observed, rows).support, False, ()

@@ -20,6 +20,7 @@ from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.data.weights import Outcome
 from gdag.reasoner.structure.graph import GraphLike, as_graph
 from gdag.reasoner.structure.projection import mdag
+from gdag.reasoner.structure.queries import Nodes
 from gdag.reasoner.supports.problem import OutcomeTable, Problem
 from gdag.reasoner.supports.result import Feasibility, SupportCertificate
 from gdag.reasoner.supports.worlds import Conflict, conflict_of, decide
@@ -40,12 +41,15 @@ def support(
     table: "Rows",
     *,
     nodes: Sequence[str] | None = None,
+    counts: str | None = None,
+    ignore: Nodes = (),
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Feasibility:
     """Return a checked model with exactly the table's outcomes, or a checked conflict.
 
     The table is whatever `Distribution.load` reads, or plain rows. A row maps names to
     values, or lists values in the order of `nodes`, which is `graph.observed` by default.
+    `counts` and `ignore` name a table's columns.
     """
     graph = as_graph(graph)
     from gdag.reasoner.supports.rows import read_support
@@ -53,7 +57,11 @@ def support(
     deadline = Deadline(timeout)
     dag = graph.dag
     dag.refuse_selection("support")
-    outcomes, sampled, remarks = read_support(graph, table, nodes)
+    try:
+        outcomes, sampled, remarks = read_support(graph, table, nodes, counts, ignore, deadline)
+    except OutOfTime:
+        note = f"The table was not read in {timeout:g} s. A longer --timeout may help."
+        return Feasibility(graph, (), None, note=note)
     try:
         certificate = _certificate(Problem(dag, mdag(dag), outcomes, deadline), deadline)
         feasible = "model" in certificate

@@ -2,12 +2,16 @@
 
 import math
 import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from gdag.errors import InputError, Undecided
 
 DEFAULT_TIMEOUT = 30.0
 VERIFY_TIMEOUT = 60.0
 CENSUS_TIMEOUT = 24 * 3600.0
+
+Item = TypeVar("Item")
 
 
 class OutOfTime(Undecided):
@@ -31,6 +35,13 @@ class Deadline:
         """Raise `OutOfTime` if the moment has passed."""
         if time.monotonic() >= self._end:
             raise OutOfTime
+
+    def watch(self, items: Iterable[Item], every: int = 5_000) -> Iterator[Item]:
+        """Yield the items, with a check after `every` so many. A shorter run is never stopped."""
+        for number, item in enumerate(items):
+            if number and not number % every:
+                self.check()
+            yield item
 
     def within(self, seconds: float) -> "Deadline":
         """Return a deadline for one step: `seconds` from now, or this one if it is sooner."""

@@ -102,5 +102,4 @@ def support(parser: Parser) -> Result:
     if args.graph == args.table == "-":
         raise InputError("standard input can hold the graph or the table, but not both")
     graph = gdag.load(args.graph)
-    table = gdag.Distribution.of(graph, args.table, **column_roles(args))
-    return gdag.support(graph, table, timeout=args.timeout)
+    return gdag.support(graph, args.table, timeout=args.timeout, **column_roles(args))

@@ -121,11 +121,12 @@ def check(parser: Parser) -> Result | str:
     graph = Graph.of(spec.graph)
     found = gdag.check(
         graph,
-        gdag.Distribution.of(graph, table, **column_roles(args)),
+        table,
         inequality=args.inequality,
         only=args.only,
         timeout=args.timeout,
         progress=shows_progress(),
+        **column_roles(args),
     )
     if args.latex and not args.json:
         return found.latex() or "\n".join(f"% {line}" for line in str(found).splitlines())
