@@ -8,11 +8,19 @@ from typing import Any
 from gdag.dsl.delimited import NUMBER, Rows, read_rows, triangle, used_width, without_title
 from gdag.dsl.names import spell
 from gdag.dsl.spec import Excerpt
-from gdag.dsl.tables import Cells, Source, Table, check_names, from_columns, matching, with_points
+from gdag.dsl.tables import (
+    Cells,
+    RawTable,
+    Source,
+    check_names,
+    from_columns,
+    matching,
+    with_points,
+)
 from gdag.errors import InputError, Place
 
 
-def read_matrix(source: Source | Iterable[Iterable[Any]]) -> Table:
+def read_matrix(source: Source | Iterable[Iterable[Any]]) -> RawTable:
     """Return a square matrix, in which row i and column i have the name `names[i]`.
 
     Names may stand above the matrix, to its left, or both; without any they count from 1.
@@ -37,7 +45,7 @@ def read_matrix(source: Source | Iterable[Iterable[Any]]) -> Table:
     return _square(columns, names, labels, table)
 
 
-def _matrix_from_text(batches: list[Rows]) -> Table:
+def _matrix_from_text(batches: list[Rows]) -> RawTable:
     lines = [line for batch in batches for line in batch.lines]
     texts = [text.replace(batch.separator, "\0") for batch in batches for text in batch.texts]
     rows = Rows(batches[0].file, lines, texts, "\0")
@@ -62,7 +70,7 @@ def _matrix_from_text(batches: list[Rows]) -> Table:
         top = ["", *top]
     names = [name for i, name in enumerate(top) if i not in aside] if headed else None
     columns, _ = with_points([c for i, c in enumerate(columns) if i not in aside], rows, False)
-    return _square(columns, names, labels, Table({}, rows.file, rows.lines))
+    return _square(columns, names, labels, RawTable({}, rows.file, rows.lines))
 
 
 def _require_square(height: int, width: int, place: Place) -> None:
@@ -76,8 +84,8 @@ def _square(
     columns: Sequence[Cells],
     names: list[str] | None,
     labels: Sequence[str] | None,
-    origin: Table,
-) -> Table:
+    origin: RawTable,
+) -> RawTable:
     """Name the columns, and put them in the order of the rows."""
     height, place = len(columns), origin.place()
     order = list(labels or names or map(str, range(1, height + 1)))

@@ -47,7 +47,7 @@ _RESPELT = re.compile(r"[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff01-\uff5e\xa0
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class RawTable:
     """Named columns of one length. `lines` holds each row's line, if it came from text.
 
     Text has lost its padding, decimal commas and second spellings. A batch of nothing but numbers
@@ -91,7 +91,7 @@ class Table:
         return Place(self.file, int(self.lines[row]))
 
 
-Source = StrPath | Excerpt | Table | Frame | Mapping[Any, Iterable[Any]]
+Source = StrPath | Excerpt | RawTable | Frame | Mapping[Any, Iterable[Any]]
 """A path, "-" for standard input, text with its place, a DataFrame, or columns by name."""
 
 
@@ -103,7 +103,7 @@ def matching(name: str, names: Collection[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def read_batches(source: Source, known: Collection[str] = ()) -> Iterator[Table]:
+def read_batches(source: Source, known: Collection[str] = ()) -> Iterator[RawTable]:
     """Yield a table in pieces, so that a caller can shrink each before it reads the next.
 
     It has a header and at least one row. A header of numbers is refused as a row of data, unless
@@ -111,10 +111,10 @@ def read_batches(source: Source, known: Collection[str] = ()) -> Iterator[Table]
     """
     if isinstance(source, str | os.PathLike | Excerpt):
         return _from_text(read_rows(source), known)
-    return iter([source if isinstance(source, Table) else from_columns(source)])
+    return iter([source if isinstance(source, RawTable) else from_columns(source)])
 
 
-def _from_text(batches: Iterator[Rows], known: Collection[str]) -> Iterator[Table]:
+def _from_text(batches: Iterator[Rows], known: Collection[str]) -> Iterator[RawTable]:
     rows = next(batches)
     if len(rows.row(0)) == 1 and triangle(rows):
         raise InputError(
@@ -136,13 +136,13 @@ def _from_text(batches: Iterator[Rows], known: Collection[str]) -> Iterator[Tabl
     for batch in chain([rows], batches):
         if (numbers := _numbers(batch, len(header))) is not None:
             named = dict(zip(header[first:], numbers[first:], strict=True))
-            yield Table(named, batch.file, batch.lines, batch)
+            yield RawTable(named, batch.file, batch.lines, batch)
             continue
         columns = batch.columns(len(header), place.line or 1)
         _refuse_totals(columns[0], batch)
         columns, commas = with_points(columns[first:], batch, commas)
         named = dict(zip(header[first:], map(_spelt_alike, columns), strict=True))
-        yield Table(named, batch.file, batch.lines)
+        yield RawTable(named, batch.file, batch.lines)
 
 
 def _numbers(rows: Rows, width: int) -> NDArray[np.float64] | None:
@@ -255,7 +255,7 @@ def _spelt_alike(cells: list[str]) -> list[str]:
     return list(map(known.get, cells, cells))
 
 
-def from_columns(source: Any) -> Table:
+def from_columns(source: Any) -> RawTable:
     """Return a data frame, or a mapping from names to columns, as a table."""
     place = Place("<table>")
     if hasattr(source, "get_columns"):
@@ -281,7 +281,7 @@ def from_columns(source: Any) -> Table:
                 f"but {spell(names[0])} has {len(columns[0])}",
                 place,
             )
-    return Table(dict(zip(names, columns, strict=True)), place.file)
+    return RawTable(dict(zip(names, columns, strict=True)), place.file)
 
 
 def _cells(values: Any, name: str) -> Cells:

@@ -8,8 +8,6 @@
 from contextlib import ExitStack, closing, suppress
 from typing import NoReturn
 
-from tqdm import tqdm
-
 from gdag.deadline import CENSUS_TIMEOUT, DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.errors import InputError
 from gdag.files import StrPath
@@ -18,6 +16,7 @@ from gdag.reasoner.census.settings import Settings, require_workers
 from gdag.reasoner.census.shard import Job
 from gdag.reasoner.census.tally import Tally
 from gdag.reasoner.census.workers import on_cluster, on_cores
+from gdag.reasoner.core.progress import ProgressBar
 from gdag.reasoner.enumeration.decide import census_criteria
 from gdag.reasoner.user_rules.load import load_criterion
 
@@ -95,5 +94,5 @@ def census(
     return Census(job.recorded, names, total, tally, listing)
 
 
-def _bar(total: int, shown: bool) -> "tqdm[NoReturn]":
-    return tqdm(total=total, unit=" graphs", unit_scale=True, leave=False, disable=not shown)
+def _bar(total: int, shown: bool) -> "ProgressBar[NoReturn]":
+    return ProgressBar(total=total, unit=" graphs", unit_scale=True, leave=False, disable=not shown)

@@ -28,7 +28,7 @@ from gdag.reasoner.check.result import Check
 from gdag.reasoner.core.confirm import confirm
 from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.data.margins import Margins
-from gdag.reasoner.entropy.comparisons import Comparison
+from gdag.reasoner.entropy.comparisons import Sides
 from gdag.reasoner.entropy.evaluation import compare
 from gdag.reasoner.entropy.worlds import why_not_held
 from gdag.reasoner.structure.graph import GraphLike, as_graph
@@ -151,7 +151,7 @@ class _Search(NamedTuple):
         yield from self._findings(answer, violated, TURNS)
 
     def _findings(
-        self, answer: Check, violated: tuple[Inequality, Comparison] | None, turns: Sequence[Method]
+        self, answer: Check, violated: tuple[Inequality, Sides] | None, turns: Sequence[Method]
     ) -> Iterator[Check]:
         """Let the methods take turns, until one settles the question."""
         dag, table = answer.graph.dag, self.table

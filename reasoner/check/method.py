@@ -13,7 +13,7 @@ from gdag.dsl.entropies import Inequality
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.display.blocks import Block
-from gdag.reasoner.entropy.comparisons import Comparison
+from gdag.reasoner.entropy.comparisons import Sides
 
 if TYPE_CHECKING:
     from gdag.reasoner.linear.districts import Districts
@@ -31,7 +31,7 @@ class Task:
     dag: GDAG
     table: Distribution
     in_i: bool
-    asked: tuple[Inequality, Comparison] | None
+    asked: tuple[Inequality, Sides] | None
     deadline: Deadline
     possible: set[bool]
     report: Callable[[str], None]
@@ -66,7 +66,7 @@ class Finding(ABC):
         return {}
 
     @property
-    def comparison(self) -> Comparison | None:
+    def comparison(self) -> Sides | None:
         """The inequality that it rests on, if any, with its sides in its `unit`."""
         return None
 

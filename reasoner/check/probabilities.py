@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 from gdag.reasoner.check.method import Finding
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.display.blocks import Block, Lines
-from gdag.reasoner.entropy.comparisons import Comparison
+from gdag.reasoner.entropy.comparisons import Sides
 
 if TYPE_CHECKING:
     from gdag.reasoner.linear.certificates import InequalityJson
@@ -33,8 +33,8 @@ class Close(Finding):
     body: "InequalityJson"
 
     @property
-    def comparison(self) -> Comparison:
-        return Comparison(*map(cast(Json, self.body).__getitem__, Comparison._fields))
+    def comparison(self) -> Sides:
+        return Sides(*map(cast(Json, self.body).__getitem__, Sides._fields))
 
     def keys(self) -> Json:
         return {"doubtful": self.body}

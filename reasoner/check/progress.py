@@ -15,10 +15,10 @@ def progress_bar(wanted: bool, timeout: float) -> Iterator[Callable[[str], None]
     def show() -> None:
         if done.wait(_DELAY):
             return
-        from tqdm import tqdm
+        from gdag.reasoner.core.progress import ProgressBar
 
         layout = f"{{desc}}: {{n:.0f}} s of at most {timeout:g}"
-        with tqdm(
+        with ProgressBar(
             desc=f"trying {steps[-1]}", initial=_DELAY, bar_format=layout, leave=False
         ) as bar:
             while not done.wait(_TICK):

@@ -11,7 +11,7 @@ from gdag.reasoner.core.result import FORMAT, Json, Result
 from gdag.reasoner.data.distribution import Distribution
 from gdag.reasoner.data.margins import LEVEL, TESTS
 from gdag.reasoner.display.blocks import Block, Heading, Table
-from gdag.reasoner.entropy.comparisons import Comparison, describe
+from gdag.reasoner.entropy.comparisons import Sides, describe
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Check(Result):
     graph: Diagram
     distribution: Distribution | None
     membership: Membership = field(default_factory=Membership)
-    asked: Comparison | None = None
+    asked: Sides | None = None
     findings: tuple[Finding, ...] = ()
     frequencies: "Check | None" = None
     timed_out: bool = False
@@ -79,7 +79,7 @@ class Check(Result):
         return self.membership.failed
 
     @property
-    def comparison(self) -> Comparison | None:
+    def comparison(self) -> Sides | None:
         """The inequality that was asked about, or else the one that was found."""
         return self.asked or (self._shown.comparison if self._shown else None)
 
@@ -144,7 +144,7 @@ class Check(Result):
             "in_C": self.in_C,
             "failed": failed,
             "independence_p": self.membership.p,
-            **(self.comparison._asdict() if self.comparison else dict.fromkeys(Comparison._fields)),
+            **(self.comparison._asdict() if self.comparison else dict.fromkeys(Sides._fields)),
             "unit": self.unit,
             **self._keys(),
             "graph": self.graph.to_json(),

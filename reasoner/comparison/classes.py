@@ -41,7 +41,7 @@ def classes(observed: int, *, timeout: float = CENSUS_TIMEOUT, progress: bool = 
 
     If time runs out the bounds still hold, and lie further apart.
     """
-    from tqdm import tqdm
+    from gdag.reasoner.core.progress import ProgressBar
 
     if type(observed) is not int or observed < 1:
         raise InputError(f"the number of observed nodes must be 1 or more, not {observed!r}")
@@ -52,13 +52,15 @@ def classes(observed: int, *, timeout: float = CENSUS_TIMEOUT, progress: bool = 
     doubts: nx.Graph[int] = nx.Graph()
     order, plans = None, _Plans(deadline)
     with suppress(OutOfTime):
-        for group in tqdm(alike(graphs, deadline), "plans", disable=not progress, leave=False):
+        for group in ProgressBar(
+            alike(graphs, deadline), "plans", disable=not progress, leave=False
+        ):
             found += plans.joined(group)
         rank = {graph: i for i, graph in enumerate(graphs)}
         found.sort(key=lambda members: rank[members[0]])
         simplest = {i: members[0] for i, members in enumerate(found, 1)}
         blocks = sorted_by_tables(simplest, deadline)
-        for block in tqdm(blocks, "supports", len(found), disable=not progress, leave=False):
+        for block in ProgressBar(blocks, "supports", len(found), disable=not progress, leave=False):
             doubts.add_nodes_from(block)
             for i, j in combinations(block, 2):
                 if _compared(simplest[i], simplest[j], deadline).equivalent is not False:

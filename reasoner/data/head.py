@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from gdag.dsl.headers import COUNT, PROBABILITY
 from gdag.dsl.names import listed, spell
-from gdag.dsl.tables import Table
+from gdag.dsl.tables import RawTable
 from gdag.errors import InputError
 from gdag.reasoner.data.cells import MAX_CODES, Labelled, compact, fractional, joined
 
@@ -40,7 +40,7 @@ class Head:
     """The first rows of a table, as evidence about its weights."""
 
     def __init__(
-        self, batches: list[Table], used: Collection[str], kinds: dict[str, str], discrete: bool
+        self, batches: list[RawTable], used: Collection[str], kinds: dict[str, str], discrete: bool
     ) -> None:
         self.batches, self.used, self.kinds, self.discrete = batches, used, kinds, discrete
         self.names, self.place = batches[0].names, batches[0].place()

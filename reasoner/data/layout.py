@@ -10,7 +10,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from gdag.dsl.names import listed, spell
-from gdag.dsl.tables import Source, Table, matching, read_batches
+from gdag.dsl.tables import RawTable, Source, matching, read_batches
 from gdag.errors import InputError, suggestion
 from gdag.reasoner.data.head import HEAD, Head
 from gdag.reasoner.structure.queries import Nodes, as_names
@@ -44,8 +44,8 @@ class Layout(NamedTuple):
     named: set[str]
     weight: str | None
     probabilities: bool
-    first: Table
-    batches: Iterator[Table]
+    first: RawTable
+    batches: Iterator[RawTable]
 
 
 def interpret(source: Source, roles: Roles) -> Layout:
@@ -71,7 +71,7 @@ def interpret(source: Source, roles: Roles) -> Layout:
     return Layout(variables, kinds, named, weight, probabilities, first, chain(head, batches))
 
 
-def _header(name: str, table: Table, taken: Collection[str] = ()) -> str:
+def _header(name: str, table: RawTable, taken: Collection[str] = ()) -> str:
     """Return the column that a user named, in any letter case that leaves no doubt."""
     name = str(name)
     if (header := matching(name, table.columns)) is None or (header != name and header in taken):
@@ -81,7 +81,7 @@ def _header(name: str, table: Table, taken: Collection[str] = ()) -> str:
     return header
 
 
-def _variables(table: Table, roles: Roles, ignored: Collection[str]) -> dict[str, str]:
+def _variables(table: RawTable, roles: Roles, ignored: Collection[str]) -> dict[str, str]:
     if roles.variables is None:
         return {name: name for name in table.names if name not in ignored}
     found = {name: name for name in (*roles.variables, *roles.hidden) if name in table.columns}
@@ -94,7 +94,7 @@ def _variables(table: Table, roles: Roles, ignored: Collection[str]) -> dict[str
     return {name: found[name] for name in table.names if name in found and name not in ignored}
 
 
-def _kinds(table: Table, roles: Roles) -> dict[str, str]:
+def _kinds(table: RawTable, roles: Roles) -> dict[str, str]:
     kinds = {_header(name, table): "categorical" for name in as_names(roles.categorical)}
     for name in as_names(roles.numeric):
         if kinds.setdefault(_header(name, table), "numeric") != "numeric":

@@ -13,7 +13,7 @@ from gdag.reasoner.data.probabilities import Outcome as Outcome
 from gdag.reasoner.data.probabilities import Weighted, number, weigh
 
 if TYPE_CHECKING:
-    from gdag.dsl.tables import Table
+    from gdag.dsl.tables import RawTable
     from gdag.reasoner.data.layout import Layout
 
 MAX_OUTCOMES = 2**18
@@ -80,7 +80,7 @@ def whole_count(cell: str, place: Place) -> int:
 
 
 def _distinct_rows(
-    table: "Table", names: list[str], column: str | None, deadline: Deadline
+    table: "RawTable", names: list[str], column: str | None, deadline: Deadline
 ) -> Iterable[tuple[int, Outcome, str, int]]:
     """Return each distinct row's first position, its outcome, its weight, and how often it is."""
     texts = [table.text(name) for name in ([*names, column] if column else names)]

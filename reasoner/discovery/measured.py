@@ -69,9 +69,9 @@ class Measured:
         if not wanted:
             yield
             return
-        from tqdm import tqdm
+        from gdag.reasoner.core.progress import ProgressBar
 
-        with tqdm(unit=" tests", unit_scale=True, delay=2, leave=False) as bar:
+        with ProgressBar(unit=" tests", unit_scale=True, delay=2, leave=False) as bar:
 
             def show(size: int, done: int) -> None:
                 bar.set_description(f"given {size} variables", refresh=False)

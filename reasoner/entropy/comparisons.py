@@ -7,7 +7,7 @@ from gdag.reasoner.display.blocks import Block, Lines
 from gdag.reasoner.entropy import proofs
 
 
-class Comparison(NamedTuple):
+class Sides(NamedTuple):
     """The two sides of an inequality.
 
     `violated` is None if the excess is within `margin`, which is how much of it rounding or
@@ -40,7 +40,7 @@ class ViolationJson(TypedDict):
 class Violation(NamedTuple):
     """A proved inequality, and how the distribution fares in it."""
 
-    comparison: Comparison
+    comparison: Sides
     steps: tuple[proofs.Steps, ...]
 
     def to_json(self) -> ViolationJson:
@@ -49,7 +49,7 @@ class Violation(NamedTuple):
         return cast(ViolationJson, self.comparison._asdict() | {"proofs": steps})
 
 
-def describe(comparison: Comparison) -> Iterator[Block]:
+def describe(comparison: Sides) -> Iterator[Block]:
     """Yield an inequality, its two sides, and how safe a violation is."""
     text, lhs, rhs, violated, margin, p, noise = comparison
     yield Lines([f"  {text}"])

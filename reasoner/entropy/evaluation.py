@@ -10,7 +10,7 @@ from gdag.deadline import Deadline
 from gdag.dsl.entropies import Inequality, Sum
 from gdag.dsl.values import Setting
 from gdag.reasoner.data.margins import LEVEL, Interval, Margins, boundary
-from gdag.reasoner.entropy.comparisons import Comparison
+from gdag.reasoner.entropy.comparisons import Sides
 
 _NOISE_STEPS = 10_000
 _SMALLEST_P = 100
@@ -19,11 +19,11 @@ _DIGITS = 120
 _FLOAT_ERROR = 2e-9
 
 
-def compare(margins: Margins, inequality: Inequality, deadline: Deadline) -> Comparison:
+def compare(margins: Margins, inequality: Inequality, deadline: Deadline) -> Sides:
     """Return the two sides of an inequality, and whether it is safely violated."""
     sides = (_Sum(margins, side, deadline) for side in (inequality.left, inequality.right))
     lhs, rhs = (round(side.bits(), 12) + 0.0 for side in sides)
-    found = Comparison(str(inequality), lhs, rhs, False)
+    found = Sides(str(inequality), lhs, rhs, False)
     slacks = (_Sum(margins, slack, deadline) for slack in inequality.slacks())
     slack = next((slack for slack in slacks if slack.is_negative()), None)
     if slack is None:

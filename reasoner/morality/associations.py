@@ -19,7 +19,7 @@ from gdag.deadline import DEFAULT_TIMEOUT, Deadline, OutOfTime
 from gdag.dsl.diagram import Diagram
 from gdag.dsl.matrices import read_matrix
 from gdag.dsl.names import listed, spell
-from gdag.dsl.tables import Source, Table
+from gdag.dsl.tables import RawTable, Source
 from gdag.errors import InputError, LimitError, Place
 from gdag.reasoner.data.statistics.correction import CORRECTIONS, check_alpha, corrected
 from gdag.reasoner.data.statistics.sample import ROWS_PER_DEGREE, Floats, Sample
@@ -72,7 +72,7 @@ def associations(
     return _from_matrix(read_matrix(source), covariance is not None, tolerance)
 
 
-def _from_matrix(table: Table, invert: bool, tolerance: float | None) -> Undirected:
+def _from_matrix(table: RawTable, invert: bool, tolerance: float | None) -> Undirected:
     matrix, names = _numbers(table), table.names
     scale = np.sqrt(np.outer(matrix.diagonal(), matrix.diagonal()))
     unit, rounding = matrix / scale, _rounding(matrix) / scale
@@ -104,7 +104,7 @@ def _from_matrix(table: Table, invert: bool, tolerance: float | None) -> Undirec
     return _graph(title, names, kept)
 
 
-def _numbers(table: Table) -> Floats:
+def _numbers(table: RawTable) -> Floats:
     """Return the entries. One empty triangle is read as the mirror image of the other."""
     cells = [table.text(name) for name in table.names]
     matrix: Floats = np.array([list(map(_number, column)) for column in cells]).T

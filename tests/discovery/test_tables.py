@@ -8,7 +8,7 @@ import pytest
 from gdag import InputError, LimitError
 from gdag.dsl import delimited
 from gdag.dsl.matrices import read_matrix
-from gdag.dsl.tables import Table, read_batches
+from gdag.dsl.tables import RawTable, read_batches
 
 CLEAN = {"A": ["x", "y", "x"], "B": ["0.5", "1.25", "2"], "p": ["1/4", "1/4", "1/2"]}
 
@@ -16,7 +16,7 @@ CLEAN = {"A": ["x", "y", "x"], "B": ["0.5", "1.25", "2"], "p": ["1/4", "1/4", "1
 def read_table(source, known=()):
     batches = list(read_batches(source, known))
     columns = {name: [c for b in batches for c in b.text(name)] for name in batches[0].names}
-    return Table(columns, batches[0].file, [line for b in batches for line in b.lines or ()])
+    return RawTable(columns, batches[0].file, [line for b in batches for line in b.lines or ()])
 
 
 def cells(table):

@@ -11,7 +11,7 @@ from gdag.reasoner.check.method import Finding, Method, Note, Task
 from gdag.reasoner.core.result import Json
 from gdag.reasoner.display.blocks import Block
 from gdag.reasoner.entropy import proofs
-from gdag.reasoner.entropy.comparisons import Comparison, Violation, describe
+from gdag.reasoner.entropy.comparisons import Sides, Violation, describe
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Doubtful(Finding):
     dag: GDAG
 
     @property
-    def comparison(self) -> Comparison:
+    def comparison(self) -> Sides:
         return self.violation.comparison
 
     def latex(self) -> str:

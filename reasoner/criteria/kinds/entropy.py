@@ -20,7 +20,7 @@ from gdag.reasoner.criteria.kind import Kind
 from gdag.reasoner.data.independences import in_i
 from gdag.reasoner.display.blocks import Block, Highlight
 from gdag.reasoner.entropy import proofs
-from gdag.reasoner.entropy.comparisons import Comparison, ViolationJson, describe
+from gdag.reasoner.entropy.comparisons import Sides, ViolationJson, describe
 from gdag.reasoner.structure.projection import mdag
 
 
@@ -68,7 +68,7 @@ def explain(body: BrokenInequality) -> Iterator[Block]:
     constant = constant_nodes(body["witness"])
     scope = f"in which {listed(constant)} never changes" if constant else "of the graph"
     yield f"The witness has every observed independence, yet each classical model {scope} obeys:"
-    yield from describe(Comparison(*map(cast(Json, body).__getitem__, Comparison._fields)))
+    yield from describe(Sides(*map(cast(Json, body).__getitem__, Sides._fields)))
     latent = body["latent"].items()
     causes = [f"{spell(name)} is the hidden cause of {listed(nodes)}" for name, nodes in latent]
     if causes:

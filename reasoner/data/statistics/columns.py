@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from gdag.dsl.names import spell
-from gdag.dsl.tables import Table
+from gdag.dsl.tables import RawTable
 from gdag.errors import InputError
 from gdag.reasoner.data.cells import MAX_CODES, Labelled, fractional
 from gdag.reasoner.data.head import numbers_rows
@@ -19,7 +19,7 @@ _IDENTIFIER = re.compile(
 
 
 def typed(
-    name: str, cells: Floats | Labelled, kind: str | None, named: bool, table: Table
+    name: str, cells: Floats | Labelled, kind: str | None, named: bool, table: RawTable
 ) -> Column | str:
     """Return a column ready for testing, or why it is left out.
 
@@ -60,7 +60,7 @@ def typed(
 
 
 def _from_words(
-    name: str, cells: Labelled, kind: str | None, named: bool, table: Table
+    name: str, cells: Labelled, kind: str | None, named: bool, table: RawTable
 ) -> Column | str:
     labels, codes = cells
     *counted, missing = np.bincount(codes, minlength=len(labels) + 1).tolist()

@@ -10,7 +10,7 @@ import numpy as np
 from gdag.deadline import NEVER, Deadline
 from gdag.dsl.delimited import MAX_CELLS
 from gdag.dsl.names import in_order, spell
-from gdag.dsl.tables import Source, Table
+from gdag.dsl.tables import RawTable, Source
 from gdag.errors import InputError, LimitError, Place
 from gdag.reasoner.data.cells import Compact, Labelled, compact, joined
 from gdag.reasoner.data.layout import Layout, Roles, interpret
@@ -53,7 +53,7 @@ def sample_of(layout: Layout, test: str, deadline: Deadline, named: Collection[s
             parts[header].append(compact(batch.columns[header]))
         if batch.lines is not None:
             lines.append(np.array(batch.lines))
-    table = Table({}, place.file, np.concatenate(lines) if lines else None)
+    table = RawTable({}, place.file, np.concatenate(lines) if lines else None)
     found = {}
     for header, name in layout.variables.items():
         deadline.check()
@@ -81,7 +81,7 @@ def _without_empty_rows(sample: Sample) -> Sample:
     return sample if kept.all() else sample.part(np.flatnonzero(kept))
 
 
-def _counts(name: str, cells: Floats | Labelled, table: Table) -> Floats:
+def _counts(name: str, cells: Floats | Labelled, table: RawTable) -> Floats:
     if isinstance(cells, Labelled):
         cells = cells.numbers()
     if (wrong := ~((cells >= 0) & (cells < 2**53) & (cells == np.floor(cells)))).any():
