@@ -91,11 +91,23 @@ def test_numbers_that_share_any_shape(shape, search):
     assert (p_values(mean + scale * x[:5], mean + scale * (x + y)[:5], z, search) < 0.05).all()
 
 
-def test_each_value_of_a_code_may_have_its_own_slope():
+@pytest.mark.parametrize("search", [False, True])
+def test_each_value_of_a_code_may_have_its_own_slope(search):
     rng = np.random.default_rng(4)
     month, z = rng.integers(12, size=800), rng.normal(size=800)
     x, y = rng.normal(size=12)[month] * z + rng.normal(size=(2, 30, 800))
-    assert_level(p_values(x, y, [month, z]))
+    assert_level(p_values(x, y, [month, z], search))
+
+
+@pytest.mark.parametrize(("given", "rows"), [(2, 100), (8, 100), (4, 3000)])
+@pytest.mark.parametrize("gaps", [0, 0.05])
+def test_a_search_allows_for_a_curve_of_a_sum(given, rows, gaps):
+    rng = np.random.default_rng(5)
+    z = rng.normal(size=(given, rows))
+    x, y = 2 * np.tanh(2 * z.sum(0) / given**0.5) + rng.normal(size=(2, 20, rows))
+    z[0, rng.random(rows) < gaps] = np.nan
+    assert (p_values(x, y, z, search=True) < 0.05).sum() <= 4
+    assert (p_values(x[:3], (2 * x + y)[:3], z, search=True) < 0.05).all()
 
 
 def test_the_model_is_chosen_on_part_of_a_long_table():

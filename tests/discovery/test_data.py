@@ -223,6 +223,18 @@ def test_the_sachs_tables_give_mostly_published_edges(cli, kind, test):
     assert "cd3_cd28" in found.json["unused"]
 
 
+def test_the_default_finds_the_strongest_links_in_the_continuous_sachs_table():
+    found = gdag.discover(shared("files/sachs.continuous.tsv"))
+    published = {
+        frozenset((a, b)) for a, _, b in gdag.load(shared("files/tetrad_sachs_truth.txt")).edges
+    }
+    edges = {frozenset((a, b)) for a, _, b in found.edges}
+    links = ["raf mek", "erk akt", "pka erk", "pkc p38", "plc pip2", "pip3 pip2"]
+    assert {frozenset(link.split()) for link in links} <= edges & published
+    # Pairs drawn at random would be published at the rate 20 in 55.
+    assert len(edges & published) / len(edges) > len(published) / 55
+
+
 def test_data_reject_a_wrong_graph_and_not_the_true_one():
     data = linear(Y_SHAPE, 2000)
     assert falsify(Y_SHAPE, data).rejected is False

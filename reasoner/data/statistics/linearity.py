@@ -23,12 +23,14 @@ _CURVES = 6
 _SURE = 2.5
 _NARROW = 40
 _AT_ONCE = 16
+_SHOWS_SHAPE = 2_000
 
 
 class Linearity:
     """Which numeric columns fail to be linear functions of which others, plus even noise.
 
     `codes` are the numbers on whose values some column depends in a way that no curve follows.
+    `normal` marks the numbers that look normal, in rows enough to tell.
     """
 
     def __init__(self, sample: Sample, deadline: Deadline) -> None:
@@ -37,6 +39,7 @@ class Linearity:
         rows = choosing_rows(size, max(2_000, int(25 * sqrt(size))))
         self._misfit, self._kurtosis = np.zeros((count, count), bool), np.zeros(count)
         self.codes: set[int] = set()
+        self.normal = np.zeros(count, bool)
         if not numeric:
             return
         lines = [line(sample.columns[v])(rows) for v in numeric]
@@ -64,10 +67,11 @@ class Linearity:
                         self.codes.add(v)
             self._misfit[np.ix_(numeric, part)] = bent[:, : len(numeric)].T
         self._misfit[numeric] |= _curved_in_sums(values, harmless)[: len(numeric), None]
+        # A curve in several causes may show in no pair, but it seldom leaves a normal column.
+        skews = used * np.einsum("ij,ij->i", squares, values)[: len(numeric)] ** 2
+        odd = _exceeds(used * (skews / 6 + tails**2 / 24), 2, harmless / 2)
+        self.normal[numeric] = ~odd & (size >= _SHOWS_SHAPE)
         if count <= _NARROW:
-            # A curve in several causes may show in no pair, but it seldom leaves a normal column.
-            skews = used * np.einsum("ij,ij->i", squares, values)[: len(numeric)] ** 2
-            odd = _exceeds(used * (skews / 6 + tails**2 / 24), 2, harmless / 2)
             self._misfit[numeric] |= odd[:, None]
 
     def fits(self, queries: Queries) -> NDArray[np.bool_]:

@@ -45,7 +45,7 @@ _JUMP = 2.75
 _PASSES = 3
 # Up to so many rows, the rows limit the terms; and up to so many, codes cost too little to test.
 _SMALL, _CHEAP = 300, 20_000
-_MOST_SLOPED_CODES = 60
+MOST_SLOPED_CODES = 60
 
 
 class Regression:
@@ -97,7 +97,7 @@ class Regression:
             if not z.codes or z.codes.levels > MAX_INDICATORS:
                 continue
             self._most += z.codes.levels
-            if z.codes.levels <= min(_MOST_SLOPED_CODES, count // 20):
+            if z.codes.levels <= min(MOST_SLOPED_CODES, count // 20):
                 sloped.append(z.codes)
             if 15 * z.codes.levels * len(numbers) <= self.size <= _CHEAP:
                 self._offer(line(z.codes), None)

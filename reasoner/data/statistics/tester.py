@@ -15,9 +15,11 @@ from gdag.errors import InputError
 from gdag.reasoner.data.statistics.additive import Additive
 from gdag.reasoner.data.statistics.categorical import contingency_tests, recodings
 from gdag.reasoner.data.statistics.gaussian import GaussianTests
+from gdag.reasoner.data.statistics.joint import JointEffects
 from gdag.reasoner.data.statistics.linearity import Linearity
 from gdag.reasoner.data.statistics.residual import one_thread, residual_tests
-from gdag.reasoner.data.statistics.sample import Outcomes, Queries, Sample
+from gdag.reasoner.data.statistics.sample import Floats, Outcomes, Queries, Sample
+from gdag.reasoner.data.statistics.tails import normal_tails
 
 TESTS = {"g2": "G²", "chi2": "chi-square", "fisher-z": "Fisher's z", "residual": "residual"}
 _DESCRIPTIONS = TESTS | {"residual": "the covariance left after regression"}
@@ -112,6 +114,10 @@ class Tester:
     def _additive(self) -> Additive:
         return Additive(self.sample, self._linearity.codes, self._search, self._deadline)
 
+    @cached_property
+    def _joint(self) -> dict[bool, JointEffects]:
+        return {fit: JointEffects(self.sample, fit, self._deadline) for fit in (False, True)}
+
     def choose(self, queries: Queries) -> dict[str, NDArray[np.bool_]]:
         """Return which queries get each test."""
         kinds = self._categorical[queries]
@@ -132,18 +138,40 @@ class Tester:
         return Outcomes(*found)
 
     def _run(self, test: str, queries: Queries) -> Outcomes:
-        if test == "fisher-z":
+        if self.test == test == "fisher-z":
             return self._gaussian(queries, self._deadline)
-        search = self._search
-        if test != "residual":
+        search, linear = self._search, test == "fisher-z"
+        if test == self._counting:
             return contingency_tests(self.sample, queries, test == "chi2", search, self._deadline)
         with one_thread():
-            found = self._additive(queries) if search else np.full((4, len(queries)), np.nan)
-            left = np.isnan(found[0])
-            found[:, left] = residual_tests(
-                self.sample, queries[left], bool(search), self._deadline
-            )
+            if linear:
+                found = np.array(self._gaussian(queries, self._deadline))
+            else:
+                found = self._additive(queries) if search else np.full((4, len(queries)), np.nan)
+            left = self._doubtful(queries, found, linear)
+            if not linear:
+                left |= np.isnan(found[0])
+            if left.any():
+                self._used.add("residual")
+                found[:, left] = residual_tests(
+                    self.sample, queries[left], bool(search), self._deadline
+                )
         return Outcomes(*found)
+
+    def _doubtful(self, queries: Queries, found: Floats, linear: bool) -> NDArray[np.bool_]:
+        """Return which quick tests reject by no more than a joint effect could explain."""
+        doubtful = np.zeros(len(queries), bool)
+        if not self._search or queries.shape[1] < 4:
+            return doubtful
+        statistic, _, rows, p = found
+        exempt = self._categorical[queries].any(1) | self._linearity.normal[queries[:, :2]].any(1)
+        if len(at := np.flatnonzero((p < self._search) & ~exempt)):
+            deviate = np.abs(statistic[at]) if linear else np.sqrt(statistic[at])
+            shift = self._joint[linear].correlations(queries[at]) * np.sqrt(rows[at])
+            doubtful[at] = (shift > 0) & (
+                normal_tails(np.maximum(deviate - shift, 0)) >= self._search
+            )
+        return doubtful
 
     def one(self, x: int, y: int, given: Sequence[int] = ()) -> Outcome:
         """Test two columns given others, by their positions in the sample."""
