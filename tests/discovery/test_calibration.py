@@ -110,6 +110,16 @@ def test_a_search_allows_for_a_curve_of_a_sum(given, rows, gaps):
     assert (p_values(x[:3], (2 * x + y)[:3], z, search=True) < 0.05).all()
 
 
+@pytest.mark.parametrize("given", [1, 3])
+def test_a_search_allows_for_steps_in_few_rows(given):
+    rng, found = np.random.default_rng(6), []
+    for _ in range(10):
+        z = rng.normal(size=(given, 100))
+        x, y = 2 * (z > 0.3).sum(0) / given**0.5 + rng.normal(size=(2, 10, 100))
+        found.extend(p_values(x, y, z, search=True))
+    assert (np.array(found) < 0.05).sum() <= 12
+
+
 def test_the_model_is_chosen_on_part_of_a_long_table():
     rng = np.random.default_rng(2)
     z = rng.normal(size=(2, 30_000))

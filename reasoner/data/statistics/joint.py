@@ -15,12 +15,15 @@ from gdag.reasoner.data.statistics.algebra import choosing_rows
 from gdag.reasoner.data.statistics.regression import MOST_SLOPED_CODES
 from gdag.reasoner.data.statistics.sample import Floats, Queries, Sample
 
+SHORT = 300
+"""In fewer rows, checks on pairs of columns can miss even a curve of one number."""
+
 # An effect that matters in n rows shows in a multiple of sqrt(n) of them.
-_LEAST_ROWS, _ROWS = 300, 10
+_ROWS = 10
 _CELLS = 2**16
-# In standard deviations of chi-square. With the least rows or more, a curve or a product that
+# In standard deviations of chi-square. Unless the table is short, a curve or a product that
 # matters is plain, and false alarms would only cost time.
-_SIGNIFICANT, _PLAIN = 3, 5
+_FAINT, _SIGNIFICANT, _PLAIN = 2, 3, 5
 # The shapes tried are crude, so an effect is taken for this many times what they catch.
 _MISSED = 2
 
@@ -33,8 +36,9 @@ class JointEffects:
 
     def __init__(self, sample: Sample, linear: bool, deadline: Deadline) -> None:
         self._columns, self._linear, self._deadline = sample.columns, linear, deadline
-        self._rows = choosing_rows(sample.size, max(_LEAST_ROWS, int(_ROWS * sqrt(sample.size))))
-        self._needed = _PLAIN if sample.size >= _LEAST_ROWS else _SIGNIFICANT
+        self._rows = choosing_rows(sample.size, max(SHORT, int(_ROWS * sqrt(sample.size))))
+        self._short = sample.size < SHORT
+        self._needed = _SIGNIFICANT if self._short else _PLAIN
 
     @cached_property
     def _values(self) -> Floats:
@@ -84,9 +88,11 @@ class JointEffects:
 
         shapes = centred(np.hstack([np.minimum(np.abs(index), 3), np.tanh(2 * index)]))
         terms = z if self._linear else np.hstack([z, centred(np.hstack([z * z, z * z * z]))])
-        shapes -= _fitted(shapes, terms)
-        along = _dots(left, shapes)
-        found = _excess(_dots(along @ _inverse(shapes), along).ravel(), 2, self._needed)
+        found = _explained(left, shapes, terms, self._needed)
+        if self._short:
+            # In few rows, curves of single numbers may show only together.
+            shapes = centred(np.hstack([np.minimum(np.abs(z), 3), np.tanh(3 * z)]))
+            found = np.maximum(found, _explained(left, shapes, z, _FAINT))
 
         if self._linear:
             each = _dots(z * left, z) ** 2 / (_dots(z * z, z * z) + 1e-9)
@@ -94,10 +100,17 @@ class JointEffects:
                 found, _excess(each.max((1, 2)) - 2 * log(z.shape[1]), 1, self._needed)
             )
         for i, codes in enumerate(self._codes[queries[:, 2:].T]):
-            if (coded := codes.any(1)).any():
+            if z.shape[1] > 1 and (coded := codes.any(1)).any():
                 sloped = _slopes(codes[coded], np.delete(z[coded], i, 1), left[coded])
                 found[coded] = np.maximum(found[coded], sloped)
         return np.asarray(found / rows)
+
+
+def _explained(left: Floats, shapes: Floats, terms: Floats, needed: float) -> Floats:
+    """Return what some shapes explain of `left` beyond `terms`, if that is significant."""
+    shapes = shapes - _fitted(shapes, terms)
+    along = _dots(left, shapes)
+    return _excess(_dots(along @ _inverse(shapes), along).ravel(), shapes.shape[1], needed)
 
 
 def _slopes(codes: NDArray[np.intp], z: Floats, left: Floats) -> Floats:

@@ -15,7 +15,7 @@ from gdag.errors import InputError
 from gdag.reasoner.data.statistics.additive import Additive
 from gdag.reasoner.data.statistics.categorical import contingency_tests, recodings
 from gdag.reasoner.data.statistics.gaussian import GaussianTests
-from gdag.reasoner.data.statistics.joint import JointEffects
+from gdag.reasoner.data.statistics.joint import SHORT, JointEffects
 from gdag.reasoner.data.statistics.linearity import Linearity
 from gdag.reasoner.data.statistics.residual import one_thread, residual_tests
 from gdag.reasoner.data.statistics.sample import Floats, Outcomes, Queries, Sample
@@ -161,7 +161,7 @@ class Tester:
     def _doubtful(self, queries: Queries, found: Floats, linear: bool) -> NDArray[np.bool_]:
         """Return which quick tests reject by no more than a joint effect could explain."""
         doubtful = np.zeros(len(queries), bool)
-        if not self._search or queries.shape[1] < 4:
+        if not self._search or queries.shape[1] - 2 < (1 if self.sample.size < SHORT else 2):
             return doubtful
         statistic, _, rows, p = found
         exempt = self._categorical[queries].any(1) | self._linearity.normal[queries[:, :2]].any(1)
