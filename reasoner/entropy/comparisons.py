@@ -24,8 +24,8 @@ class Sides(NamedTuple):
     noise: float | None = None
 
 
-class ViolationJson(TypedDict):
-    """A comparison, and the proof of each direction of its inequality."""
+class SidesJson(TypedDict):
+    """The same as certificates hold it, in entropies or in probabilities."""
 
     inequality: str
     lhs: float
@@ -34,6 +34,11 @@ class ViolationJson(TypedDict):
     margin: float
     p: float | None
     noise: float | None
+
+
+class ViolationJson(SidesJson):
+    """A comparison, and the proof of each direction of its inequality."""
+
     proofs: list[list[proofs.StepJson]]
 
 

@@ -15,6 +15,7 @@ import numpy as np
 
 from gdag.dsl.values import Value
 from gdag.reasoner.data.margins import LEVEL
+from gdag.reasoner.entropy.comparisons import SidesJson
 from gdag.reasoner.linear.branching import Branching, Tree
 from gdag.reasoner.linear.factors import Factors, Reading
 from gdag.reasoner.linear.network import Network
@@ -46,20 +47,13 @@ class BoundJson(TypedDict):
     bound: int
 
 
-class InequalityJson(BoundJson):
+class InequalityJson(BoundJson, SidesJson):
     """A bound as people read it, after division by `divisor`, and how the table fares in it."""
 
     divisor: int
-    inequality: str
     latex: str
     name: str | None
     legend: str
-    lhs: float
-    rhs: float
-    violated: bool | None
-    margin: float
-    p: float | None
-    noise: float | None
     likelihood: BoundJson | None
 
 

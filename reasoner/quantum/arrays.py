@@ -7,8 +7,8 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from gdag.dsl.values import Value
 from gdag.reasoner.quantum.certificate import Behaviour, GapCertificate
-from gdag.reasoner.quantum.measurements import Value
 from gdag.reasoner.quantum.table import outputs
 
 _Array = NDArray[np.float64]

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, TypedDict
 
+from gdag.dsl.values import Value
 from gdag.reasoner.core.result import FORMAT, Json
 from gdag.reasoner.quantum import measurements
-from gdag.reasoner.quantum.measurements import IDLE, TEST, Measurement, Value
+from gdag.reasoner.quantum.measurements import IDLE, TEST, Measurement
 from gdag.reasoner.quantum.roles import PartyRoles, Source
 
 

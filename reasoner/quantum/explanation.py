@@ -6,9 +6,10 @@ from functools import cached_property
 
 from gdag.dsl.dag import GDAG
 from gdag.dsl.names import listed, spell
+from gdag.dsl.values import Value
 from gdag.reasoner.display.blocks import Block, Highlight, Table
 from gdag.reasoner.quantum.certificate import GapCertificate, bobs_setting
-from gdag.reasoner.quantum.measurements import FUNCTIONS, IDLE, Value
+from gdag.reasoner.quantum.measurements import FUNCTIONS, IDLE
 from gdag.reasoner.quantum.reasons import BELL_SCORE, MESSAGE_SCORE, REASONS
 from gdag.reasoner.quantum.roles import PartyRoles, Source
 from gdag.reasoner.quantum.routes import common_cause, route, written_edges

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
 
-Value = int | str
+from gdag.dsl.values import Value
+
 Measurement = Mapping[Value, tuple[tuple[str, ...], ...]]
 """The projector of each outcome, with its entries as a certificate writes them."""
 

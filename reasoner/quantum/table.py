@@ -13,9 +13,9 @@ from math import prod
 
 from gdag.deadline import Deadline
 from gdag.dsl.dag import topological_order
+from gdag.dsl.values import Value
 from gdag.reasoner.criteria.evidence import WitnessTable
 from gdag.reasoner.quantum.certificate import Behaviour, GapCertificate
-from gdag.reasoner.quantum.measurements import Value
 
 _Matrix = tuple[tuple[str, ...], ...]
 _Step = tuple[Mapping[str, Value], int, _Matrix]
